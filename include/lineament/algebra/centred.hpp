@@ -1,0 +1,85 @@
+// Training samples less their mean: the matrix Z, and the products of it that linear models are fitted from.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/kernels/product.hpp>
+#include <lineament/kernels/quantised.hpp>
+
+namespace lineament {
+
+enum class Precision { exact, eight_bit };
+
+/// Summed in double, so that the mean of equal floats is that float.
+template <class Scalar>
+Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
+  Vector<double> sum = Vector<double>::Zero(samples.rows());
+  for (Index j = 0; j < samples.cols(); ++j) {
+    kernels::dispatch([to = sum.data(), from = samples.col(j).data(), count = sum.size()](auto /*isa*/) LINEAMENT_KERNEL {
+      kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += static_cast<double>(from[i]); });
+    });
+  }
+  return (sum / static_cast<double>(samples.cols())).template cast<Scalar>();
+}
+
+template <class Scalar>
+class Centred {
+ public:
+  /// With `eight_bit` and no more samples than values, Z is the rounded samples, as a quantised model will
+  /// see them, and its Gram matrix comes from the integer kernels.
+  explicit Centred(const MatrixView<Scalar>& samples, Precision precision = Precision::exact,
+                   const Execution& policy = {})
+      : count_(samples.cols()) {
+    kernels::require_training_samples(samples);
+    mean_ = mean_of(samples);
+    if (precision == Precision::eight_bit && is_tall()) {
+      rounded_.emplace(samples, mean_, policy);
+    } else {
+      exact_ = samples.colwise() - mean_;
+    }
+  }
+
+  [[nodiscard]] Index count() const { return count_; }
+  [[nodiscard]] Index length() const { return mean_.size(); }
+  [[nodiscard]] Index max_rank() const { return std::min(length(), count() - 1); }
+  [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
+
+  /// Whether Z^T Z is the smaller of the two moment matrices.
+  [[nodiscard]] bool is_tall() const { return count() <= length(); }
+
+  /// The Gram matrix Z^T Z if `is_tall()`, and otherwise the scatter matrix Z Z^T. They share their trace
+  /// and their non-zero eigenvalues.
+  [[nodiscard]] Matrix<Scalar> moments(const Execution& policy) const {
+    if (rounded_) return kernels::QuantisedWeights(*rounded_).products(*rounded_, policy);
+    if (is_tall()) return kernels::gram<Scalar>(exact_, policy);
+    return kernels::gram<Scalar>(kernels::transposed(exact_), policy);
+  }
+
+  /// Z * weights.
+  [[nodiscard]] Matrix<Scalar> combine(const Matrix<Scalar>& weights, const Execution& policy) const {
+    if (!rounded_) return kernels::product<Scalar>(exact_, weights, policy);
+    const auto& codes = rounded_->codes();
+    const Matrix<Scalar> scaled = rounded_->scales().asDiagonal() * weights;
+    return kernels::product<Scalar, std::int8_t>({codes.data(), codes.rows()}, length(), scaled, policy);
+  }
+
+  /// A total scatter up to this is rounding error: the samples are all the same.
+  [[nodiscard]] Scalar noise_floor() const {
+    constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
+    return std::max(16 * epsilon * epsilon * static_cast<Scalar>(count()) * mean_.squaredNorm(),
+                    std::sqrt(std::numeric_limits<Scalar>::min()));
+  }
+
+ private:
+  Index count_;
+  Vector<Scalar> mean_;
+  Matrix<Scalar> exact_;
+  std::optional<kernels::QuantisedVectors<Scalar>> rounded_;
+};
+
+}  // namespace lineament

@@ -1,0 +1,101 @@
+// What a part must offer. A recipe holds settings only; its const `fit` returns a separate model.
+// The checks in <lineament/testing/laws.hpp> test the behaviour that a concept cannot state.
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <vector>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/core/types.hpp>
+
+namespace lineament {
+
+/// Turns an image into another, with nothing to learn.
+template <class Stage, class Scalar = float>
+concept ImageFilter = requires(const Stage stage, const Plane<Scalar> image) {
+  { stage.filter(image) } -> std::same_as<Plane<Scalar>>;
+};
+
+/// Turns an image into a vector, with nothing to learn.
+template <class Stage, class Scalar = float>
+concept Descriptor = requires(const Stage stage, const Plane<Scalar> image) {
+  { stage.describe(image) } -> std::same_as<Vector<Scalar>>;
+};
+
+/// Groups samples. The model has one centre per column, and assigns any sample to one of them.
+template <class Recipe, class Scalar = float>
+concept Clusterer = requires(const Recipe recipe, const Matrix<Scalar> samples, const Execution policy) {
+  { recipe.fit(samples, policy).centres() } -> std::convertible_to<Matrix<Scalar>>;
+  { recipe.fit(samples, policy).assign(samples, policy) } -> std::same_as<std::vector<Index>>;
+};
+
+/// Learns a map from each column of the inputs to the same column of the targets.
+template <class Recipe, class Scalar = float>
+concept Regressor = requires(const Recipe recipe, const Matrix<Scalar> samples, const Execution policy) {
+  { recipe.fit(samples, samples, policy).predict(samples, policy) } -> std::same_as<Matrix<Scalar>>;
+};
+
+template <class Recipe, class Batch>
+concept Supervised = requires(const Recipe recipe, const Batch batch, Labels labels, const Execution policy) {
+  recipe.fit(batch, labels, policy);
+};
+
+template <class Recipe, class Batch>
+concept Unsupervised = requires(const Recipe recipe, const Batch batch, const Execution policy) {
+  recipe.fit(batch, policy);
+};
+
+/// Fits a recipe of either kind, giving it the labels if it takes them.
+template <class Recipe, class Batch>
+requires Supervised<Recipe, Batch> || Unsupervised<Recipe, Batch>
+auto fit(const Recipe& recipe, const Batch& batch, Labels labels, const Execution& policy = {}) {
+  if constexpr (Supervised<Recipe, Batch>) {
+    return recipe.fit(batch, labels, policy);
+  } else {
+    return recipe.fit(batch, policy);
+  }
+}
+
+template <class Recipe, class Batch>
+using ModelOf = decltype(lineament::fit(std::declval<Recipe>(), std::declval<Batch>(), Labels{}));
+
+/// Learns to map samples, seen or not, to `dimension()` coordinates. `Batch` is Planes<Scalar> for a
+/// recipe that needs the rows and columns of an image.
+template <class Recipe, class Scalar = float, class Batch = Matrix<Scalar>>
+concept SubspaceModel = requires(const ModelOf<Recipe, Batch> model, const Batch batch,
+                                 const Execution policy) {
+  { model.dimension() } -> std::convertible_to<Index>;
+  { model.project(batch, policy) } -> std::same_as<Matrix<Scalar>>;
+};
+
+/// The templates of people numbered from 0: the one kind of model that changes.
+///  - `enrol` adds each sample to the person of its label. The next free numbers add new people.
+///  - `forget` erases a person, and those after move down by one.
+///  - `score` has a row per person and a column per probe. Larger means more alike.
+///  - A call that throws changes nothing.
+template <class Store, class Scalar = float>
+concept TemplateStore = std::copyable<Store> &&
+    requires(Store store, const Store frozen, const Matrix<Scalar> samples, Labels labels,
+             const Execution policy) {
+  store.enrol(samples, labels, policy);
+  store.forget(Index{});
+  { frozen.people() } -> std::convertible_to<Index>;
+  { frozen.score(samples, policy) } -> std::same_as<Matrix<Scalar>>;
+};
+
+/// Learns from labelled samples how to compare. The result is a store with nobody in it yet.
+template <class Recipe, class Scalar = float>
+concept Matcher = Supervised<Recipe, Matrix<Scalar>> && TemplateStore<ModelOf<Recipe, Matrix<Scalar>>, Scalar>;
+
+/// The score that no probe can pass, if the store states one. Calibration is much tighter with it.
+template <class Store>
+std::optional<double> perfect_score(const Store& store) {
+  if constexpr (requires { store.perfect_score(); }) {
+    return store.perfect_score();
+  } else {
+    return std::nullopt;
+  }
+}
+
+}  // namespace lineament

@@ -1,0 +1,15 @@
+// The one place that includes Eigen.
+#pragma once
+
+// g++ 12 reports false uses of uninitialised values in Eigen's AVX-512 code.
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <Eigen/Eigenvalues>
+#pragma GCC diagnostic pop
+
+static_assert(EIGEN_VERSION_AT_LEAST(3, 4, 0), "lineament needs Eigen 3.4 or later");

@@ -1,0 +1,102 @@
+// The stages of a pipeline that learn, once fitted: its subspace models and its template store.
+#pragma once
+
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include <lineament/core/archive.hpp>
+#include <lineament/core/concepts.hpp>
+
+namespace lineament::detail {
+
+/// Vectors travel between stages as images one pixel wide.
+template <class Scalar>
+Planes<Scalar> as_planes(Matrix<Scalar> vectors) {
+  return {{1, vectors.rows()}, std::move(vectors)};
+}
+
+template <class Stage, class Scalar>
+const auto& batch_for(const Planes<Scalar>& features) {
+  if constexpr (SubspaceModel<Stage, Scalar>) {
+    return features.pixels;
+  } else {
+    return features;
+  }
+}
+
+template <class Scalar, class Subspaces, class Match>
+class FittedStages;
+
+template <class Scalar, class... Subspaces, class Match>
+class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
+  using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
+  using Store = ModelOf<Match, Matrix<Scalar>>;
+
+ public:
+  /// Whether anything but the templates derives from the training samples. A store may deny it.
+  static constexpr bool learns = sizeof...(Subspaces) > 0 || !requires { requires !Store::learns; };
+
+  /// Fits to all the features, and enrols the first `enrolled` of them.
+  static FittedStages fit(const std::tuple<Subspaces...>& subspaces, const Match& matcher,
+                          const Planes<Scalar>& features, Labels labels, Index enrolled, const Execution& policy) {
+    Flow flow{&features, policy};
+    [[maybe_unused]] const auto fit_one = [&]<class Stage>(const Stage& stage) {
+      auto model = lineament::fit(stage, batch_for<Stage>(*flow.current), labels, policy);
+      flow.template pass<Stage>(model);
+      return model;
+    };
+    Models models = std::apply([&](const auto&... stage) { return Models{fit_one(stage)...}; }, subspaces);
+    const Matrix<Scalar>& vectors = flow.current->pixels;
+    Store store = matcher.fit(vectors, labels, policy);
+    store.enrol(vectors.leftCols(enrolled), labels.first(to_size(enrolled)), policy);
+    return {features.size, vectors.rows(), std::move(models), std::move(store)};
+  }
+
+  /// The length of the vectors that reach the matcher.
+  [[nodiscard]] Index dimension() const { return dimension_; }
+  [[nodiscard]] const Models& subspaces() const { return models_; }
+  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] Store& store() { return store_; }
+
+  [[nodiscard]] Matrix<Scalar> project(Planes<Scalar> features, const Execution& policy) const {
+    if (shape_.width == 1 && features.size.width == 1) {
+      require(features.size == shape_, "expected samples of ", shape_.height, " values, got ", features.size.height);
+    }
+    require(features.size == shape_, "expected ", shape_, " images, as in training, got ", features.size);
+    Flow flow{nullptr, policy, std::move(features)};
+    flow.current = &flow.held;
+    std::apply([&](const auto&... model) { (flow.template pass<Subspaces>(model), ...); }, models_);
+    return std::move(flow.held.pixels);
+  }
+
+  void save(Writer& out) const { out.write(shape_, dimension_, models_, store_); }
+
+  static FittedStages load(Reader& in) {
+    return {in.read<Size>(), in.read<Index>(), in.read<Models>(), in.read<Store>()};
+  }
+
+ private:
+  /// A batch on its way through the stages. It starts out borrowed, so training data is not copied.
+  struct Flow {
+    const Planes<Scalar>* current;
+    const Execution& policy;
+    Planes<Scalar> held{};
+
+    template <class Stage, class Model>
+    void pass(const Model& model) {
+      held = as_planes<Scalar>(model.project(batch_for<Stage>(*current), policy));
+      current = &held;
+    }
+  };
+
+  FittedStages(Size shape, Index dimension, Models models, Store store)
+      : shape_(shape), dimension_(dimension), models_(std::move(models)), store_(std::move(store)) {}
+
+  Size shape_;
+  Index dimension_;
+  Models models_;
+  Store store_;
+};
+
+}  // namespace lineament::detail

@@ -1,0 +1,29 @@
+// Checking and counting class labels.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <lineament/core/errors.hpp>
+#include <lineament/core/types.hpp>
+
+namespace lineament {
+
+/// The number of samples in each class. Classes below `known` may have none; later ones may not.
+inline std::vector<Index> class_sizes(Labels labels, Index samples, Index known = 0) {
+  detail::require(std::ssize(labels) == samples, "expected one label for each of ", samples, " samples, got ",
+                  labels.size());
+  std::vector<Index> sizes(detail::to_size(known));
+  for (const Index label : labels) {
+    detail::require(label >= 0 && label < known + samples,
+                    "expected labels numbered from 0 with none left out, got ", label);
+    if (label >= std::ssize(sizes)) sizes.resize(detail::to_size(label + 1));
+    ++detail::at(sizes, label);
+  }
+  const auto gap = std::find(sizes.begin() + known, sizes.end(), 0);
+  detail::require(gap == sizes.end(), "expected labels numbered from 0 with none left out, but no sample has ",
+                  gap - sizes.begin());
+  return sizes;
+}
+
+}  // namespace lineament

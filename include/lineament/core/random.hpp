@@ -1,0 +1,68 @@
+// Seeded random numbers. The standard distributions differ between libraries; these do not.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include <lineament/core/types.hpp>
+
+namespace lineament {
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+
+  /// SplitMix64 (Steele, Lea and Flood 2014).
+  std::uint64_t bits() {
+    std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+    return z ^ (z >> 31);
+  }
+
+  /// Uniform on [0, 1).
+  double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+  double uniform(double low, double high) { return low + (high - low) * uniform(); }
+
+  /// Uniform on 0, ..., bound - 1, for a positive bound.
+  Index below(Index bound) { return static_cast<Index>(bits() % static_cast<std::uint64_t>(bound)); }
+
+  double exponential() { return -std::log1p(-uniform()); }
+
+  /// Standard normal, by the Box-Muller transform.
+  double normal() {
+    const double radius = std::sqrt(2 * exponential());
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
+
+  template <class Scalar = float>
+  Matrix<Scalar> normal(Index rows, Index columns) {
+    Matrix<Scalar> result(rows, columns);
+    for (Scalar& value : result.reshaped()) value = static_cast<Scalar>(normal());
+    return result;
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& values) {
+    for (Index last = std::ssize(values) - 1; last > 0; --last) {
+      std::swap(detail::at(values, last), detail::at(values, below(last + 1)));
+    }
+  }
+
+  /// 0, ..., count - 1 in a random order.
+  std::vector<Index> permutation(Index count) {
+    std::vector<Index> order(detail::to_size(count));
+    std::iota(order.begin(), order.end(), 0);
+    shuffle(order);
+    return order;
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace lineament

@@ -1,0 +1,69 @@
+// Checking and tidying text that people type.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lineament::detail {
+
+/// Takes one character off the front, or gives nothing if the bytes there are not UTF-8 (RFC 3629).
+inline std::optional<char32_t> take_character(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) {
+    text.remove_prefix(1);
+    return lead;
+  }
+  if (length == 1 || length > 4 || length > text.size()) return std::nullopt;
+  char32_t code = lead & (0x7FU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xC0) != 0x80) return std::nullopt;
+    code = code << 6 | static_cast<char32_t>(next & 0x3F);
+  }
+  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+  if (code < least || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return std::nullopt;
+  text.remove_prefix(length);
+  return code;
+}
+
+constexpr bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
+
+/// The text with "?" for each control character and each byte that is not UTF-8, safe to show on a terminal.
+inline std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const std::optional<char32_t> code = take_character(text);
+    if (!code) text.remove_prefix(1);
+    result += code && !is_control(*code) ? before.substr(0, before.size() - text.size()) : "?";
+  }
+  return result;
+}
+
+/// Without the white space at either end, the no-break space of spreadsheets and web pages included.
+constexpr std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\r", "\n", "\xC2\xA0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+inline std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
+}
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+}  // namespace lineament::detail

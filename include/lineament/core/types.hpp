@@ -1,0 +1,74 @@
+// The vocabulary of the library. A batch of samples is a matrix with one sample per column.
+#pragma once
+
+#include <cstddef>
+#include <ostream>
+#include <span>
+#include <vector>
+
+#include <lineament/core/eigen.hpp>
+
+namespace lineament {
+
+using Index = Eigen::Index;
+
+template <class Scalar>
+using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
+
+template <class Scalar>
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+
+/// A read-only parameter that binds to a matrix, a vector, a block or a map without copying.
+template <class Scalar>
+using MatrixView = Eigen::Ref<const Matrix<Scalar>>;
+
+/// One class number per sample. Classes are numbered from 0, with none left out.
+using Labels = std::span<const Index>;
+
+/// A grey image, indexed (y, x), from 0 for black to 1 for white.
+template <class Scalar>
+using Plane = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct Size {
+  Index width = 0;
+  Index height = 0;
+
+  [[nodiscard]] constexpr Index area() const { return width * height; }
+
+  friend bool operator==(Size, Size) = default;
+  friend std::ostream& operator<<(std::ostream& out, Size size) {
+    return out << size.width << 'x' << size.height;
+  }
+};
+
+/// A batch of grey images of one size. Each column of `pixels` holds an image, row after row.
+template <class Scalar>
+struct Planes {
+  Size size;
+  Matrix<Scalar> pixels;
+
+  [[nodiscard]] Index count() const { return pixels.cols(); }
+
+  [[nodiscard]] Plane<Scalar> operator[](Index image) const {
+    return Eigen::Map<const Plane<Scalar>>(pixels.col(image).data(), size.height, size.width);
+  }
+
+  [[nodiscard]] Planes select(const std::vector<Index>& images) const {
+    return {size, pixels(Eigen::indexing::all, images)};
+  }
+};
+
+namespace detail {
+
+constexpr Index ceil_div(Index dividend, Index divisor) { return (dividend + divisor - 1) / divisor; }
+
+/// Sizes are signed, as in Eigen; these two cross over to the standard containers.
+constexpr std::size_t to_size(Index count) { return static_cast<std::size_t>(count); }
+
+template <class Container>
+constexpr decltype(auto) at(Container& container, Index position) {
+  return container[to_size(position)];
+}
+
+}  // namespace detail
+}  // namespace lineament

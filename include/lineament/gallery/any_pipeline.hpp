@@ -1,0 +1,113 @@
+// A fitted pipeline over images whose type is known only at run time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <lineament/gallery/fitted_pipeline.hpp>
+
+namespace lineament {
+
+/// It can hold any recipe's model, and loads those of the recipes listed.
+template <Trainable... Loadable>
+class AnyPipeline {
+ public:
+  using Batch = detail::ImageBatch;
+
+  template <class Recipe>
+  explicit AnyPipeline(FittedPipeline<Recipe, float> model)
+      : held_(std::make_unique<Holder<FittedPipeline<Recipe, float>>>(std::move(model))) {}
+
+  AnyPipeline(const AnyPipeline& other) : held_(other.held_->clone()) {}
+  AnyPipeline(AnyPipeline&&) noexcept = default;
+  AnyPipeline& operator=(AnyPipeline&&) noexcept = default;
+  ~AnyPipeline() = default;
+
+  AnyPipeline& operator=(const AnyPipeline& other) {
+    if (this != &other) held_ = other.held_->clone();
+    return *this;
+  }
+
+  [[nodiscard]] ModelKind kind() const { return held_->kind(); }
+  [[nodiscard]] bool learns() const { return held_->learns(); }
+  [[nodiscard]] Index dimension() const { return held_->dimension(); }
+  [[nodiscard]] Index people() const { return held_->people(); }
+
+  void enrol(const Batch& samples, Labels labels, const Execution& policy) { held_->enrol(samples, labels, policy); }
+  void forget(Index person) { held_->forget(person); }
+
+  [[nodiscard]] Matrix<float> score(const Batch& probes, const Execution& policy) const {
+    return held_->score(probes, policy);
+  }
+
+  void save(Writer& out) const { held_->save(out); }
+
+  static AnyPipeline load(Reader& in) {
+    const auto kind = Reader(in).read<ModelKind>();
+    detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", names(),
+                               ", got one of ", kind);
+    return with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
+      return AnyPipeline(in.read<FittedPipeline<Recipe, float>>());
+    });
+  }
+
+  /// Calls visit(recipe) with the listed recipe of that name, at its defaults.
+  template <class Visit>
+  static auto with_recipe(std::string_view method, const Visit& visit) {
+    std::optional<std::common_type_t<decltype(visit(Loadable{}))...>> result;
+    const bool known = ((method == Loadable::name && (result.emplace(visit(Loadable{})), true)) || ...);
+    detail::require(known, "expected one of the methods ", names(), ", got \"", detail::printable(method), '"');
+    return *std::move(result);
+  }
+
+  static std::string names() {
+    std::string joined;
+    (joined.append(joined.empty() ? "" : ", ").append(Loadable::name), ...);
+    return joined;
+  }
+
+ private:
+  struct Interface {
+    virtual ~Interface() = default;
+    [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
+    [[nodiscard]] virtual ModelKind kind() const = 0;
+    [[nodiscard]] virtual bool learns() const = 0;
+    [[nodiscard]] virtual Index dimension() const = 0;
+    [[nodiscard]] virtual Index people() const = 0;
+    virtual void enrol(const Batch& samples, Labels labels, const Execution& policy) = 0;
+    virtual void forget(Index person) = 0;
+    [[nodiscard]] virtual Matrix<float> score(const Batch& probes, const Execution& policy) const = 0;
+    virtual void save(Writer& out) const = 0;
+  };
+
+  template <class Model>
+  struct Holder final : Interface {
+    explicit Holder(Model held) : model(std::move(held)) {}
+
+    [[nodiscard]] std::unique_ptr<Interface> clone() const override { return std::make_unique<Holder>(model); }
+    [[nodiscard]] ModelKind kind() const override { return model.kind(); }
+    [[nodiscard]] bool learns() const override { return model.learns(); }
+    [[nodiscard]] Index dimension() const override { return model.dimension(); }
+    [[nodiscard]] Index people() const override { return model.people(); }
+    void forget(Index person) override { model.forget(person); }
+    void save(Writer& out) const override { model.save(out); }
+
+    void enrol(const Batch& samples, Labels labels, const Execution& policy) override {
+      model.enrol(samples, labels, policy);
+    }
+
+    [[nodiscard]] Matrix<float> score(const Batch& probes, const Execution& policy) const override {
+      return model.score(probes, policy);
+    }
+
+    Model model;
+  };
+
+  std::unique_ptr<Interface> held_;
+};
+
+}  // namespace lineament

@@ -1,0 +1,193 @@
+// From a false-accept rate and the people now enrolled to the score that a probe must pass.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lineament/gallery/person.hpp>
+#include <lineament/gallery/tail.hpp>
+#include <lineament/image/quality.hpp>
+
+namespace lineament {
+
+inline constexpr double default_false_accept = 0.01;
+
+/// How many people calibration had to go on. A rate r takes 1 / r distinct pairs of people.
+struct Evidence {
+  Index people = 0;
+  Index strangers = 0;
+
+  /// Two for each fifth that is held out.
+  static constexpr Index least_people = 10;
+
+  /// How many people make enough pairs among themselves.
+  static Index people_needed(double rate) {
+    return std::max<Index>(least_people, std::lround(std::ceil((1 + std::sqrt(1 + 8 / rate)) / 2)));
+  }
+
+  /// How many strangers make enough pairs, both among themselves and with the people.
+  [[nodiscard]] Index strangers_needed(double rate) const {
+    return std::max<Index>(people_needed(rate), std::lround(std::ceil(1 / (rate * static_cast<double>(people)))));
+  }
+
+  [[nodiscard]] bool vouches_for(double rate) const {
+    return people >= people_needed(rate) || strangers >= strangers_needed(rate);
+  }
+
+  [[nodiscard]] std::string shortfall(double rate) const {
+    return detail::text("a false-accept rate of ", rate, " needs ", people_needed(rate), " people to train on, or ",
+                        strangers_needed(rate), " strangers beside them; got ", people,
+                        people == 1 ? " person and " : " people and ", strangers,
+                        strangers == 1 ? " stranger" : " strangers");
+  }
+
+  /// The default rate is never an error: with too little evidence, nobody is named.
+  void require_for(double rate) const {
+    detail::require(rate >= 1e-9 && rate <= 0.5, "expected a false-accept rate from 1e-9 to 0.5, got ", rate);
+    if (rate != default_false_accept && !vouches_for(rate)) detail::fail(shortfall(rate));
+  }
+};
+
+namespace detail {
+
+/// Scores crowd together below a perfect score, so tails are fitted to minus the log of the gap to it.
+struct ScoreScale {
+  std::optional<double> perfect;
+
+  static constexpr double least_gap = 1e-30;
+
+  [[nodiscard]] double stretch(double score) const {
+    return perfect ? -std::log(std::max(*perfect - score, least_gap)) : score;
+  }
+
+  [[nodiscard]] double restore(double stretched) const {
+    if (!perfect) return stretched;
+    return stretched < stretch(*perfect) - 1 ? *perfect - std::exp(-stretched) : *perfect;
+  }
+};
+
+/// Strangers against templates that the stages were fitted on, or against those added later.
+struct TailFor {
+  Resolution probes;
+  bool added;
+  Tail tail;
+
+  void save(Writer& out) const { out.write(probes, added, tail); }
+  static TailFor load(Reader& in) { return {in.read<Resolution>(), in.read<bool>(), in.read<Tail>()}; }
+};
+
+/// Where several tails bear on a comparison, the most cautious one counts.
+struct Tails {
+  ScoreScale scale{};
+  std::vector<TailFor> all{};
+};
+
+}  // namespace detail
+
+/// The score that a probe must pass to be named.
+struct Thresholds {
+  double full = std::numeric_limits<double>::infinity();
+  double low_resolution = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] double at(Resolution probe) const { return probe == Resolution::low ? low_resolution : full; }
+  friend bool operator==(Thresholds, Thresholds) = default;
+};
+
+class Calibration {
+ public:
+  /// With no tails, nobody is ever named.
+  Calibration(Evidence evidence, double false_accept, detail::Tails tails)
+      : evidence_(evidence), tails_(std::move(tails)) {
+    set_false_accept(false_accept);
+  }
+
+  [[nodiscard]] Evidence evidence() const { return evidence_; }
+  [[nodiscard]] double false_accept() const { return false_accept_; }
+
+  [[nodiscard]] bool can_name() const { return !tails_.all.empty() && evidence_.vouches_for(false_accept_); }
+
+  /// Why `can_name()` is false, and what to do about it.
+  [[nodiscard]] std::string advice() const {
+    if (can_name()) return {};
+    return "nobody will be named, as " +
+           (evidence_.vouches_for(false_accept_) ? "calibration was turned off" : evidence_.shortfall(false_accept_));
+  }
+
+  void set_false_accept(double rate) {
+    evidence_.require_for(rate);
+    false_accept_ = rate;
+  }
+
+  /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
+  [[nodiscard]] Thresholds thresholds(std::span<const Person> people) const {
+    if (!can_name() || people.empty()) return {};
+    return {threshold(people, Resolution::full), threshold(people, Resolution::low)};
+  }
+
+  void save(Writer& out) const {
+    out.write(evidence_.people, evidence_.strangers, false_accept_, tails_.scale.perfect.has_value(),
+              tails_.scale.perfect.value_or(0), tails_.all);
+  }
+
+  static Calibration load(Reader& in) {
+    const Evidence evidence{in.read<Index>(), in.read<Index>()};
+    Reader::expect(evidence.people >= 1 && evidence.strangers >= 0, "a count of people");
+    const auto rate = in.read<double>();
+    const auto [bounded, perfect] = in.read<std::tuple<bool, double>>();
+    auto all = in.read<std::vector<detail::TailFor>>();
+    Reader::expect(all.empty() || (all.front().probes == Resolution::full && !all.front().added),
+                   "a summary of strangers against the trained people");
+    return {evidence, rate, {{bounded ? std::optional(perfect) : std::nullopt}, std::move(all)}};
+  }
+
+ private:
+  /// The chances against each person are added up, which can only overstate that of passing once.
+  [[nodiscard]] double threshold(std::span<const Person> people, Resolution probes) const {
+    std::vector<Exposure> trained;
+    std::vector<Exposure> added;
+    double low = std::numeric_limits<double>::max();
+    double high = -low;
+    for (const detail::TailFor& kind : tails_.all) {
+      if (kind.probes > probes) continue;
+      if (!kind.added) trained.emplace_back(kind.tail, people, &Person::trained);
+      added.emplace_back(kind.tail, people, &Person::added);  // few pairs stand behind the added tails alone
+      low = std::min(low, kind.tail.lowest());
+      high = std::max(high, kind.tail.highest());
+    }
+    for (int halving = 0; halving < 32; ++halving) {
+      const double middle = (low + high) / 2;
+      (worst_chance(trained, middle) + worst_chance(added, middle) > false_accept_ ? low : high) = middle;
+    }
+    return tails_.scale.restore(high);
+  }
+
+  /// How many comparisons of one tail's kind a probe gets.
+  struct Exposure {
+    Exposure(const detail::Tail& kind, std::span<const Person> people, Index Person::*templates) : tail(&kind) {
+      for (const Person& person : people) comparisons += kind.comparisons(person.*templates);
+    }
+
+    const detail::Tail* tail;
+    double comparisons = 0;
+  };
+
+  static double worst_chance(const std::vector<Exposure>& exposures, double score) {
+    double worst = 0;
+    for (const Exposure& exposure : exposures) {
+      worst = std::max(worst, exposure.comparisons * exposure.tail->chance(score));
+    }
+    return worst;
+  }
+
+  Evidence evidence_;
+  double false_accept_ = default_false_accept;
+  detail::Tails tails_;
+};
+
+}  // namespace lineament

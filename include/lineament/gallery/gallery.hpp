@@ -1,0 +1,224 @@
+// The people that a trained pipeline knows, and the decision of who a probe is.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <lineament/core/model_file.hpp>
+#include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/fitted_pipeline.hpp>
+#include <lineament/gallery/results.hpp>
+
+namespace lineament {
+
+/// Made by `train` or `load`. Const calls may run together; the others need exclusive access, and change
+/// nothing if they throw.
+template <class Model>
+class Gallery {
+  using Batch = typename Model::Batch;
+
+ public:
+  Gallery(Model model, std::vector<Person> people, Calibration calibration)
+      : model_(std::move(model)),
+        people_(std::move(people)),
+        calibration_(std::move(calibration)),
+        thresholds_(calibration_.thresholds(people_)) {
+    detail::require(model_.people() == std::ssize(people_), "expected a name for each of ", model_.people(),
+                    " people, got ", people_.size());
+  }
+
+  /// Hides the type of the pipeline, as `AnyRecogniser` does.
+  template <class Other>
+  requires std::constructible_from<Model, Other>
+  explicit Gallery(Gallery<Other> other)
+      : Gallery(Model(std::move(other.model_)), std::move(other.people_), std::move(other.calibration_)) {}
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const std::vector<Person>& people() const { return people_; }
+  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
+  [[nodiscard]] bool knows(std::string_view name) const { return find(name) < std::ssize(people_); }
+
+  /// The scores that `identify` asks a probe to pass, with the people enrolled now.
+  [[nodiscard]] Thresholds thresholds() const { return thresholds_; }
+
+  /// The scores that `verify` asks a probe to pass.
+  [[nodiscard]] Thresholds thresholds(std::string_view name) const {
+    return calibration_.thresholds(std::span(&detail::at(people_, number_of(name)), 1));
+  }
+
+  /// One probe gives an `Identification`; a range or matrix of them gives a vector of those.
+  template <class Probes>
+  [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
+    detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
+    return answer<Identification>(probes, policy, [&](const auto& scores, Probe probe) { return rank(scores, probe, top); });
+  }
+
+  template <class Probes>
+  [[nodiscard]] auto identify(const Probes& probes, const Execution& policy = {}) const {
+    return identify(probes, Top{}, policy);
+  }
+
+  /// Whether the probe is this person. It gives a `Verification`, or a vector of them, as `identify` does.
+  template <class Probes>
+  [[nodiscard]] auto verify(std::string_view name, const Probes& probes, const Execution& policy = {}) const {
+    const Index person = number_of(name);
+    const Thresholds bars = thresholds(name);
+    return answer<Verification>(probes, policy, [&](const auto& scores, Probe probe) {
+      const auto score = static_cast<double>(scores[person]);
+      return Verification{judge(score, bars, probe), score};
+    });
+  }
+
+  /// Adds one sample or several, to a new person or a known one. Nothing is fitted again.
+  template <class Samples>
+  Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
+    require_name(name);
+    const Batch batch = detail::batch_of<Batch>(samples);
+    detail::require(batch.count() > 0, "expected a sample of \"", name, "\" to enrol, got none");
+    const Index person = find(name);
+    Enrolment report{.new_person = !knows(name), .lookalikes = {}};
+    const auto results = answer_batch<Identification>(
+        batch, policy, [&](const auto& scores, Probe probe) { return rank(scores, probe, Top{2}); });
+    for (Index i = 0; i < batch.count(); ++i) {
+      detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name, "\": it is one flat tone, or noise");
+      for (const Candidate& other : detail::at(results, i).candidates) {
+        if (other.person != name && other.score > thresholds_.at(batch.resolution(i))) report.lookalikes.push_back({i, other});
+      }
+    }
+
+    std::vector<Person> people = people_;
+    if (report.new_person) people.push_back({std::string(name)});
+    detail::at(people, person).added += batch.count();
+    change(std::move(people), [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
+    return report;
+  }
+
+  /// Erases the person's name and templates.
+  Erasure forget(std::string_view name) {
+    const Index person = number_of(name);
+    const Person& leaving = detail::at(people_, person);
+    const Erasure report{leaving.templates(), leaving.trained > 0 && model_.learns()};
+    std::vector<Person> people = people_;
+    people.erase(people.begin() + person);
+    change(std::move(people), [&] { model_.forget(person); });
+    return report;
+  }
+
+  /// Moves the thresholds to another rate, if the calibration had the evidence for it.
+  void set_false_accept(double rate) {
+    Calibration changed = calibration_;
+    changed.set_false_accept(rate);
+    thresholds_ = changed.thresholds(people_);
+    calibration_ = std::move(changed);
+  }
+
+  /// See <lineament/core/model_file.hpp>, which also has these for streams and memory.
+  void save(const std::filesystem::path& path) const { lineament::save(*this, path); }
+  static Gallery load(const std::filesystem::path& path) { return lineament::load<Gallery>(path); }
+
+  void save(Writer& out) const { out.write(model_, people_, calibration_); }
+
+  static Gallery load(Reader& in) {
+    return {in.read<Model>(), in.read<std::vector<Person>>(), in.read<Calibration>()};
+  }
+
+ private:
+  template <class Other>
+  friend class Gallery;
+
+  struct Probe {
+    const Batch* batch;
+    Index number;
+  };
+
+  /// The person's number, or the next free one.
+  [[nodiscard]] Index find(std::string_view name) const {
+    return std::ranges::find(people_, name, &Person::name) - people_.begin();
+  }
+
+  [[nodiscard]] Index number_of(std::string_view name) const {
+    if (!knows(name)) detail::fail("nobody called \"", detail::printable(name), "\" is enrolled");
+    return find(name);
+  }
+
+  /// Everything that can throw comes before the first assignment.
+  template <class ChangeModel>
+  void change(std::vector<Person> people, const ChangeModel& change_model) {
+    const Thresholds thresholds = calibration_.thresholds(people);
+    change_model();
+    people_ = std::move(people);
+    thresholds_ = thresholds;
+  }
+
+  template <class Result, class Probes, class Decide>
+  [[nodiscard]] auto answer(const Probes& probes, const Execution& policy, const Decide& decide) const {
+    std::vector<Result> results = answer_batch<Result>(detail::batch_of<Batch>(probes), policy, decide);
+    if constexpr (OneSample<Probes>) {
+      return Result(std::move(results.front()));
+    } else {
+      return results;
+    }
+  }
+
+  /// A few probes at a time: enough to reuse the weights, and few enough to stay in cache.
+  template <class Result, class Decide>
+  [[nodiscard]] std::vector<Result> answer_batch(const Batch& probes, const Execution& policy,
+                                                 const Decide& decide) const {
+    std::vector<Result> results(detail::to_size(probes.count()));
+    policy.run_blocks(probes.count(), 16, [&](Index first, Index count) {
+      const auto scores = model_.score(probes.slice(first, count), policy);
+      for (Index j = 0; j < count; ++j) detail::at(results, first + j) = decide(scores.col(j), Probe{&probes, first + j});
+    });
+    return results;
+  }
+
+  /// The test for noise is the dearest, so it runs only when a name is at stake.
+  [[nodiscard]] Verdict judge(double score, Thresholds bars, Probe probe) const {
+    if (probe.batch->blank(probe.number)) return Verdict::featureless;
+    if (!calibration_.can_name()) return Verdict::uncalibrated;
+    if (score > bars.at(probe.batch->resolution(probe.number))) {
+      return probe.batch->noise(probe.number) ? Verdict::featureless : Verdict::match;
+    }
+    return Verdict::stranger;
+  }
+
+  /// Among equal scores, the person enrolled first comes first.
+  template <class Scores>
+  [[nodiscard]] Identification rank(const Scores& scores, Probe probe, Top top) const {
+    if (people_.empty()) return {std::nullopt, Verdict::empty_gallery, {}};
+    std::vector<Index> order(people_.size());
+    std::iota(order.begin(), order.end(), 0);
+    const Index sorted = std::min(std::max<Index>(top.count, 2), std::ssize(order));
+    std::partial_sort(order.begin(), order.begin() + sorted, order.end(),
+                      [&](Index a, Index b) { return std::pair(scores[b], a) < std::pair(scores[a], b); });
+
+    Identification result;
+    for (const Index person : std::span(order).first(detail::to_size(std::min(top.count, sorted)))) {
+      result.candidates.push_back({detail::at(people_, person).name, static_cast<double>(scores[person])});
+    }
+    result.verdict = judge(result.candidates.front().score, thresholds_, probe);
+    if (result.verdict == Verdict::match && sorted > 1 && scores[order[0]] == scores[order[1]]) {
+      result.verdict = Verdict::ambiguous;
+    }
+    if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
+    return result;
+  }
+
+  Model model_;
+  std::vector<Person> people_;
+  Calibration calibration_;
+  Thresholds thresholds_;
+};
+
+/// What `train` returns for a recipe.
+template <class Recipe, class Scalar = float>
+using Recogniser = Gallery<FittedPipeline<std::remove_cvref_t<Recipe>, Scalar>>;
+
+}  // namespace lineament

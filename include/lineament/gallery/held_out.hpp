@@ -1,0 +1,187 @@
+// Measures what strangers score. A fit pushes apart exactly the people that it has seen, so their scores
+// against each other say nothing about strangers: the stages are fitted again with some people held out.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include <lineament/core/concepts.hpp>
+#include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/cohort.hpp>
+
+namespace lineament::detail {
+
+/// Some of a cohort's samples, with their people renumbered in the order in which they appear.
+struct Selection {
+  std::vector<Index> samples;
+  std::vector<Index> labels;
+  std::vector<Index> people;  // the cohort's number for each new one
+
+  template <class Predicate>
+  Selection(Labels all, const Predicate& takes_person, Index first_label = 0) {
+    std::vector<Index> renumbered(all.size(), -1);
+    for (Index i = 0; i < std::ssize(all); ++i) {
+      const Index person = at(all, i);
+      if (!takes_person(person)) continue;
+      if (at(renumbered, person) < 0) {
+        at(renumbered, person) = first_label + std::ssize(people);
+        people.push_back(person);
+      }
+      samples.push_back(i);
+      labels.push_back(at(renumbered, person));
+    }
+  }
+};
+
+template <Trainable Recipe, class Scalar>
+class HeldOut {
+  using Model = FittedPipeline<Recipe, Scalar>;
+  using Learned = typename Model::Learned;
+
+ public:
+  HeldOut(const Recipe& recipe, const Cohort<Scalar>& cohort, std::uint64_t seed, const Execution& policy)
+      : stages_(recipe.pipeline()), cohort_(cohort), policy_(policy), random_(seed) {}
+
+  /// The pipeline with nobody held out.
+  [[nodiscard]] Model fit_whole() const { return {stages_.fixed_stages(), fit_without(nobody())}; }
+
+  /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
+  /// such as those from another camera, cannot lower a threshold.
+  Tails measure(const std::function<void(Index, Index)>& report) {
+    const std::array plans{plan(0, cohort_.members(), true),
+                           plan(cohort_.members(), cohort_.strangers, fits_strangers())};
+    Tails tails;
+    Index done = 0;
+    for (const Plan& rounds : plans) {
+      std::vector<Sighting> sightings{{Resolution::full}};
+      if (!cohort_.images.empty()) sightings.push_back({Resolution::low});
+      for (const std::vector<bool>& held : rounds) {
+        report(done++, std::ssize(plans[0]) + std::ssize(plans[1]));
+        run(held, comparisons_per_plan / std::ssize(rounds), tails.scale, sightings);
+      }
+      for (Sighting& sighting : sightings) {
+        std::move(sighting.trained).summarise(sighting.resolution, false, tails, random_);
+        std::move(sighting.added).summarise(sighting.resolution, true, tails, random_);
+      }
+    }
+    report(done, done);
+    return tails;
+  }
+
+ private:
+  using Plan = std::vector<std::vector<bool>>;  // who is held out, for each round
+
+  static constexpr Index folds = 5;
+  static constexpr Index comparisons_per_plan = 500'000;
+
+  struct Scores {
+    std::vector<Comparison> comparisons;
+    Index targets = 0;
+    Index templates = 0;
+
+    /// `scores` has a row for each of the targets, and a column for each of the probes.
+    void record(const MatrixView<Scalar>& scores, const Selection& against, Labels probes, ScoreScale scale) {
+      targets += std::ssize(against.people);
+      templates += std::ssize(against.samples);
+      for (Index j = 0; j < scores.cols(); ++j) {
+        for (Index i = 0; i < scores.rows(); ++i) {
+          const Comparison comparison{scale.stretch(static_cast<double>(scores(i, j))), static_cast<std::int32_t>(at(probes, j)),
+                                      static_cast<std::int32_t>(at(against.people, i))};
+          require(std::isfinite(comparison.score), "expected finite scores from the matcher, got ", scores(i, j));
+          if (comparison.probe != comparison.target) comparisons.push_back(comparison);
+        }
+      }
+    }
+
+    void summarise(Resolution probes, bool added, Tails& tails, Random& random) && {
+      if (comparisons.empty()) return;
+      const double each = static_cast<double>(templates) / static_cast<double>(targets);
+      tails.all.push_back({probes, added, Tail::fit(std::move(comparisons), each, random)});
+    }
+  };
+
+  struct Sighting {
+    Resolution resolution;
+    Scores trained{};
+    Scores added{};
+  };
+
+  /// A few people span too small a subspace to tell strangers from, so the strangers then join the fit.
+  [[nodiscard]] bool fits_strangers() const {
+    return cohort_.members() < Evidence::people_needed(default_false_accept) &&
+           cohort_.strangers >= Evidence::least_people;
+  }
+
+  [[nodiscard]] std::vector<bool> nobody() const {
+    return std::vector<bool>(to_size(cohort_.members() + cohort_.strangers));
+  }
+
+  /// People in the fit are held out a fifth at a time. Two are compared as newcomers only if they fall in
+  /// the same fifth, so a small group is dealt again, up to four times, to show more of its pairs.
+  Plan plan(Index first, Index count, bool in_the_fit) {
+    if (count < (in_the_fit ? 2 : 1)) return {};
+    const Index parts = in_the_fit ? std::min(folds, count) : 1;
+    const Index deals = in_the_fit && count > parts ? std::clamp<Index>(80 / count, 1, 4) : 1;
+    Plan rounds(to_size(deals * parts), nobody());
+    for (Index deal = 0; deal < deals; ++deal) {
+      const std::vector<Index> order = random_.permutation(count);
+      for (Index i = 0; i < count; ++i) at(at(rounds, deal * parts + i % parts), first + at(order, i)) = true;
+    }
+    return rounds;
+  }
+
+  /// Stages fitted without the people marked in `held`, and with the other members enrolled.
+  [[nodiscard]] Learned fit_without(const std::vector<bool>& held) const {
+    const Selection fitted(cohort_.labels, [&](Index person) {
+      return !at(held, person) && (cohort_.is_member(person) || fits_strangers());
+    });
+    const Index enrolled = std::ranges::count_if(
+        fitted.samples, [&](Index sample) { return cohort_.is_member(at(cohort_.labels, sample)); });
+    const auto fit = [&](const Planes<Scalar>& features) {
+      return Learned::fit(stages_.subspaces(), stages_.matcher(), features, fitted.labels, enrolled, policy_);
+    };
+    return fitted.samples.size() == cohort_.labels.size() ? fit(cohort_.features)
+                                                          : fit(cohort_.features.select(fitted.samples));
+  }
+
+  [[nodiscard]] Planes<Scalar> features_at(Resolution resolution, const std::vector<Index>& samples) const {
+    if (resolution == Resolution::full) return cohort_.features.select(samples);
+    const auto reduced = [&](Index i) { return at_low_resolution(at(cohort_.images, at(samples, i))); };
+    return features_of<Scalar>(stages_.fixed_stages(), std::ssize(samples), reduced, policy_);
+  }
+
+  /// Enrols the held-out people after the fit, and scores their samples against everybody else.
+  void run(const std::vector<bool>& held, Index budget, ScoreScale& scale, std::vector<Sighting>& sightings) {
+    Learned fitted = fit_without(held);
+    scale = {perfect_score(fitted.store())};
+    const Selection members(cohort_.labels, [&](Index person) { return cohort_.is_member(person) && !at(held, person); });
+    const Index known = std::ssize(members.people);
+    const Selection newcomers(cohort_.labels, [&](Index person) -> bool { return at(held, person); }, known);
+    fitted.store().enrol(fitted.project(cohort_.features.select(newcomers.samples), policy_), newcomers.labels, policy_);
+
+    std::vector<Index> probes = newcomers.samples;
+    random_.shuffle(probes);
+    probes.resize(std::min(probes.size(), to_size(std::max<Index>(budget / fitted.store().people(), 20))));
+    std::vector<Index> owners(probes.size());
+    std::ranges::transform(probes, owners.begin(), [&](Index sample) { return at(cohort_.labels, sample); });
+
+    for (Sighting& sighting : sightings) {
+      const Matrix<Scalar> scores =
+          fitted.store().score(fitted.project(features_at(sighting.resolution, probes), policy_), policy_);
+      sighting.trained.record(scores.topRows(known), members, owners, scale);
+      sighting.added.record(scores.bottomRows(scores.rows() - known), newcomers, owners, scale);
+    }
+  }
+
+  PipelineOf<Recipe> stages_;
+  const Cohort<Scalar>& cohort_;
+  const Execution& policy_;
+  Random random_;
+};
+
+}  // namespace lineament::detail

@@ -1,0 +1,46 @@
+// Somebody in a gallery.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <lineament/core/archive.hpp>
+#include <lineament/core/text.hpp>
+
+namespace lineament {
+
+inline constexpr std::size_t max_name_bytes = 1024;
+
+/// A name is any UTF-8 text that fits on a line and has no space at either end.
+inline void require_name(std::string_view name) {
+  detail::require(!name.empty() && name.size() <= max_name_bytes, "expected a name of 1 to ", max_name_bytes,
+                  " bytes, got ", name.size());
+  const std::string shown = detail::printable(name);
+  detail::require(shown == name, "expected a name in UTF-8 with no control characters, got \"", shown, '"');
+  detail::require(detail::trimmed(name) == name, "expected a name with no space at either end, got \"", name, '"');
+}
+
+struct Person {
+  std::string name;
+
+  /// Templates from training, and from enrolment afterwards. Strangers score differently against the two.
+  Index trained = 0;
+  Index added = 0;
+
+  [[nodiscard]] Index templates() const { return trained + added; }
+
+  friend bool operator==(const Person&, const Person&) = default;
+
+  void save(Writer& out) const { out.write(name, trained, added); }
+
+  static Person load(Reader& in) {
+    Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>()};
+    require_name(person.name);
+    Reader::expect(person.trained >= 0 && person.added >= 0 && person.templates() > 0, "a template for each person");
+    return person;
+  }
+};
+
+}  // namespace lineament

@@ -1,0 +1,78 @@
+// The gallery's answers. "Unknown person" is one of them, not an error.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lineament/core/types.hpp>
+
+namespace lineament {
+
+enum class Verdict { match, stranger, ambiguous, featureless, uncalibrated, empty_gallery };
+
+constexpr std::string_view describe(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::match:
+      return "match";
+    case Verdict::stranger:
+      return "stranger: the score is within the reach of strangers";
+    case Verdict::ambiguous:
+      return "ambiguous: two people match equally well";
+    case Verdict::featureless:
+      return "featureless: the image is one flat tone, or noise";
+    case Verdict::uncalibrated:
+      return "uncalibrated: train again with more people, or with strangers";
+    default:
+      return "empty: nobody is enrolled";
+  }
+}
+
+struct Candidate {
+  std::string person;
+  double score = 0;  // larger is more alike
+
+  friend bool operator==(const Candidate&, const Candidate&) = default;
+};
+
+struct Identification {
+  std::optional<std::string> person;  // set if and only if the verdict is a match
+  Verdict verdict = Verdict::stranger;
+  std::vector<Candidate> candidates;  // best first, whatever the verdict
+
+  friend bool operator==(const Identification&, const Identification&) = default;
+};
+
+struct Verification {
+  Verdict verdict = Verdict::stranger;
+  double score = 0;
+
+  explicit operator bool() const { return verdict == Verdict::match; }
+  friend bool operator==(const Verification&, const Verification&) = default;
+};
+
+/// A sample that was enrolled although it matches somebody else.
+struct Lookalike {
+  Index sample = 0;
+  Candidate other;
+};
+
+struct Enrolment {
+  bool new_person = false;
+  std::vector<Lookalike> lookalikes;
+};
+
+struct Erasure {
+  Index templates = 0;
+
+  /// Whether fitted stages still derive from the person's samples. Only training again removes that.
+  bool shaped_the_fit = false;
+};
+
+/// How many candidates to list.
+struct Top {
+  Index count = 5;
+};
+
+}  // namespace lineament

@@ -1,0 +1,103 @@
+// From a recipe and labelled samples to a calibrated gallery.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <lineament/gallery/cohort.hpp>
+#include <lineament/gallery/gallery.hpp>
+#include <lineament/gallery/held_out.hpp>
+
+namespace lineament {
+
+struct Progress {
+  std::string_view step;
+  Index done = 0;
+  Index total = 0;
+};
+
+struct TrainOptions {
+  /// The share of strangers' probes that may get a name.
+  double false_accept = default_false_accept;
+
+  /// Without calibration there is one fit in place of six or more; candidates are listed, and nobody is named.
+  bool calibrate = true;
+
+  std::uint64_t seed = 0;
+
+  /// Both are called on the caller's thread. `notify` hears of each sample that is left out, and why.
+  std::function<void(const Progress&)> progress{};
+  std::function<void(const std::string&)> notify{};
+
+  /// Training throws `Cancelled` soon after a stop is requested.
+  std::stop_token stop{};
+};
+
+namespace detail {
+
+template <class Recipe, class Scalar, class Samples, class Others>
+Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& people,
+                                 const Labelled<Others>* strangers, const TrainOptions& options,
+                                 const Execution& unstoppable) {
+  using Model = FittedPipeline<Recipe, Scalar>;
+  const Execution policy = options.stop.stop_possible() ? unstoppable.until(options.stop) : unstoppable;
+  const auto report = [&](std::string_view step, Index done, Index total) {
+    if (options.progress) options.progress({step, done, total});
+  };
+  const auto fixed = recipe.pipeline().fixed_stages();
+
+  report("fitting", 0, 1);
+  CohortBuilder<Scalar> builder;
+  builder.template add<typename Model::Batch>(people, false, fixed, policy);
+  if (strangers) builder.template add<typename Model::Batch>(*strangers, true, fixed, policy);
+  Cohort<Scalar> cohort = std::move(builder).build(options.notify);
+  const Evidence evidence{cohort.members(), cohort.strangers};
+  evidence.require_for(options.false_accept);
+
+  HeldOut held_out(recipe, cohort, options.seed, policy);
+  Model model = held_out.fit_whole();
+  report("fitting", 1, 1);
+
+  Tails tails;
+  if (options.calibrate && evidence.vouches_for(options.false_accept)) {
+    tails = held_out.measure([&](Index done, Index total) { report("calibrating", done, total); });
+  }
+  return {std::move(model), std::move(cohort.people), {evidence, options.false_accept, std::move(tails)}};
+}
+
+/// Vectors keep their own scalar. For images it is the caller's choice.
+template <class Chosen, class Samples>
+struct ScalarFor {
+  using Type = Chosen;
+};
+
+template <class Chosen, class Samples>
+requires requires { typename Samples::Scalar; }
+struct ScalarFor<Chosen, Samples> {
+  using Type = typename Samples::Scalar;
+};
+
+}  // namespace detail
+
+/// Fits the recipe, enrols everybody, and calibrates the rejection of strangers.
+template <class Scalar = float, Trainable Recipe, class Samples>
+auto train(const Recipe& recipe, const Labelled<Samples>& people, const TrainOptions& options = {},
+           const Execution& policy = {}) {
+  using Chosen = typename detail::ScalarFor<Scalar, Samples>::Type;
+  return detail::train<Recipe, Chosen, Samples, Samples>(recipe, people, nullptr, options, policy);
+}
+
+/// `strangers` are other people, seen as the probes will be. They are never enrolled. They let a small
+/// gallery name people, and a large one vouch for a smaller rate.
+template <class Scalar = float, Trainable Recipe, class Samples, class Others>
+auto train(const Recipe& recipe, const Labelled<Samples>& people, const Labelled<Others>& strangers,
+           const TrainOptions& options = {}, const Execution& policy = {}) {
+  using Chosen = typename detail::ScalarFor<Scalar, Samples>::Type;
+  return detail::train<Recipe, Chosen>(recipe, people, &strangers, options, policy);
+}
+
+}  // namespace lineament

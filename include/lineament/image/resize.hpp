@@ -1,0 +1,59 @@
+// Resampling. When shrinking, the filter widens to match, so fine detail averages out and does not alias.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include <lineament/core/archive.hpp>
+#include <lineament/image/separable.hpp>
+#include <lineament/image/view.hpp>
+
+namespace lineament {
+
+enum class Resampling {
+  area,    // the mean over each output pixel's footprint
+  linear,  // a triangle
+  cubic,   // Keys' kernel with a = -1/2
+};
+
+/// Stretches or shrinks to the size given, whatever the shape of the image.
+struct Resize {
+  Index width = 64;
+  Index height = 64;
+  Resampling resampling = Resampling::linear;
+
+  static std::string tag() { return "resize"; }
+
+  template <class Scalar>
+  [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image) const {
+    require_image_size({width, height});
+    require_image_size({image.cols(), image.rows()});
+    if (image.cols() == width && image.rows() == height) return image;
+    return detail::filter_separably(image, taps<Scalar>(image.cols(), width), taps<Scalar>(image.rows(), height));
+  }
+
+  void save(Writer& out) const { out.write(width, height, resampling); }
+  static Resize load(Reader& in) { return {in.read<Index>(), in.read<Index>(), in.read<Resampling>()}; }
+
+ private:
+  template <class Scalar>
+  [[nodiscard]] detail::Taps<Scalar> taps(Index from, Index to) const {
+    const double step = static_cast<double>(from) / static_cast<double>(to);
+    const double reach = std::max(step, 1.0);
+    switch (resampling) {
+      case Resampling::area:
+        return {from, to, (step + 1) / 2, [step](double d) { return std::min({(step + 1) / 2 - d, step, 1.0}); }};
+      case Resampling::linear:
+        return {from, to, reach, [reach](double d) { return reach - d; }};
+      case Resampling::cubic:
+        return {from, to, 2 * reach, [reach](double d) { return keys(d / reach); }};
+    }
+    detail::fail("expected a kind of resampling, got number ", static_cast<int>(resampling));
+  }
+
+  static constexpr double keys(double x) {
+    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((-0.5 * x + 2.5) * x - 4) * x + 2;
+  }
+};
+
+}  // namespace lineament

@@ -1,0 +1,20 @@
+// An entry of a folder or list of faces.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+
+namespace lineament {
+
+struct FaceFile {
+  std::filesystem::path path;
+  std::string person;
+
+  friend bool operator==(const FaceFile&, const FaceFile&) = default;
+};
+
+/// What an image outside any person's folder, or a line with no name, means.
+enum class Unnamed { error, separate_person };
+
+}  // namespace lineament

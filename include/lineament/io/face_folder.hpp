@@ -1,0 +1,72 @@
+// A folder with one folder per person.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include <lineament/core/files.hpp>
+#include <lineament/core/text.hpp>
+#include <lineament/gallery/person.hpp>
+#include <lineament/io/face_file.hpp>
+#include <lineament/io/read_image.hpp>
+
+namespace lineament::detail {
+
+/// By its extension, so that a damaged photo is reported and not passed over, or else by its content.
+inline bool is_meant_as_image(const std::filesystem::path& path) {
+  if (is_one_of(lower_case(path.extension().string()), {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam"})) {
+    return true;
+  }
+  return std::filesystem::is_regular_file(path) && blaming(path.string(), [&] {
+    std::ifstream in = open_file(path);
+    return !sniff(as_text(read_start(in))).name.empty();
+  });
+}
+
+/// In the order of their names, without what file managers and archivers leave behind.
+inline std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> entries;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with('.') && !is_one_of(name, {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found"})) {
+      entries.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+/// Subfolders count, but links to folders are not followed, so a loop cannot form.
+inline void add_images_under(const std::filesystem::path& folder, const std::string& person, std::vector<FaceFile>& files) {
+  for (const auto& entry : visible_entries(folder)) {
+    if (std::filesystem::is_directory(std::filesystem::symlink_status(entry))) {
+      add_images_under(entry, person, files);
+    } else if (is_meant_as_image(entry)) {
+      files.push_back({entry, person});
+    }
+  }
+}
+
+inline std::vector<FaceFile> list_folder(const std::filesystem::path& folder, Unnamed unnamed) {
+  std::vector<FaceFile> files;
+  for (const auto& entry : visible_entries(folder)) {
+    if (std::filesystem::is_directory(entry)) {
+      const std::string person(trimmed(entry.filename().string()));
+      const std::size_t before = files.size();
+      require_name(person);
+      add_images_under(entry, person, files);
+      require(files.size() > before, "the folder of \"", person, "\" holds no image");
+    } else if (is_meant_as_image(entry)) {
+      require(unnamed == Unnamed::separate_person, "expected one folder per person, but ",
+              printable(entry.filename().string()), " is in none");
+      files.push_back({entry, entry.string()});
+    }
+  }
+  return files;
+}
+
+}  // namespace lineament::detail

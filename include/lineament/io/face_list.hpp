@@ -1,0 +1,88 @@
+// A list of path;person lines.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include <lineament/core/files.hpp>
+#include <lineament/core/text.hpp>
+#include <lineament/gallery/person.hpp>
+#include <lineament/io/face_file.hpp>
+#include <lineament/io/read_image.hpp>
+#include <lineament/io/table.hpp>
+
+namespace lineament::detail {
+
+inline constexpr std::size_t max_list_bytes = std::size_t{1} << 28;
+
+/// Which columns of a list hold what: the first two, unless a header row says otherwise.
+struct ListColumns {
+  std::size_t path = 0;
+  std::size_t person = 1;
+  std::size_t count = 2;
+
+  static std::optional<ListColumns> from_header(const std::vector<std::string>& fields) {
+    const auto column_of = [&](std::initializer_list<std::string_view> titles) {
+      const auto has_title = [&](const std::string& field) {
+        std::string title = lower_case(field);
+        std::erase_if(title, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '#'; });
+        return is_one_of(title, titles);
+      };
+      return to_size(std::ranges::find_if(fields, has_title) - fields.begin());
+    };
+    const std::size_t path = column_of({"path", "file", "filename", "filepath", "image", "imagepath", "img", "photo", "picture"});
+    if (path == fields.size()) return std::nullopt;
+    std::size_t person = column_of({"person", "name", "label", "subject", "identity", "class"});
+    if (person == fields.size() && fields.size() <= 2) person = 1 - path;
+    require(person < std::max<std::size_t>(2, fields.size()), "expected a column headed \"person\"");
+    return ListColumns{path, person, std::max<std::size_t>(2, fields.size())};
+  }
+};
+
+inline FaceFile list_entry(const Row& row, ListColumns columns, const std::filesystem::path& base, Unnamed unnamed) {
+  for (const std::string& field : row.fields) {
+    require(printable(field) == field, "expected UTF-8 text, got \"", printable(field.substr(0, 80)), "\": save the list as UTF-8");
+  }
+  const bool named = columns.person < row.fields.size();
+  require(columns.path < row.fields.size() && (named || unnamed == Unnamed::separate_person),
+          "expected path;person, got \"", row.fields[0].substr(0, 200), '"');
+  require(row.fields.size() <= columns.count, "expected ", columns.count, " fields, got ", row.fields.size(),
+          ": put quotes round one that holds the delimiter, or add a header row");
+
+  std::string path = row.fields[columns.path];
+  std::error_code unknown;
+  if (!std::filesystem::exists(base / path, unknown)) std::ranges::replace(path, '\\', '/');
+  require(!path.empty() && std::filesystem::exists(base / path, unknown), "there is no file ", (base / path).string());
+  if (named) require_name(row.fields[columns.person]);
+  return {base / path, named ? row.fields[columns.person] : path};
+}
+
+inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
+  const Bytes bytes = read_file(list, max_list_bytes, [](std::span<const std::byte> start) {
+    require(sniff(as_text(start)).name.empty(), "expected a folder or a list of path;person lines, got an image");
+    require(!as_text(start).starts_with("PK\3\4"), "expected a list in text, got a workbook or archive: save it as CSV");
+  });
+  std::vector<FaceFile> files;
+  ListColumns columns;
+  for (const Row& row : parse_table(to_utf8(std::string(as_text(bytes))))) {
+    blaming(text("line ", row.line), [&] {
+      std::error_code unknown;
+      const bool is_file = std::filesystem::is_regular_file(list.parent_path() / row.fields[0], unknown);
+      if (const auto header = is_file || !files.empty() ? std::nullopt : ListColumns::from_header(row.fields)) {
+        columns = *header;
+      } else if (is_file || columns.path != 0 || !row.fields[0].starts_with('#')) {
+        files.push_back(list_entry(row, columns, list.parent_path(), unnamed));
+      }
+    });
+  }
+  return files;
+}
+
+}  // namespace lineament::detail

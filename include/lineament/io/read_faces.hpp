@@ -1,0 +1,54 @@
+// Reading labelled faces from a folder or a list.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/gallery/batches.hpp>
+#include <lineament/io/face_folder.hpp>
+#include <lineament/io/face_list.hpp>
+#include <lineament/io/read_image.hpp>
+
+namespace lineament {
+
+/// `source` is a folder with one folder per person, or a list of `path;person` lines whose paths are
+/// relative to the list.
+inline std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed = Unnamed::error) {
+  return detail::blaming(source.string(), [&] {
+    try {
+      auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
+                                                         : detail::list_lines(source, unnamed);
+      detail::require(!files.empty(), "it holds no face");
+      return files;
+    } catch (const std::filesystem::filesystem_error& error) {
+      detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
+    }
+  });
+}
+
+/// An image that cannot be read is an error that gives its path and the cause.
+inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}) {
+  std::vector<std::optional<Image>> images(files.size());
+  policy.run(std::ssize(files), [&](Index i) { detail::at(images, i) = read_image(detail::at(files, i).path); });
+  Faces faces;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    faces.samples.push_back(*std::move(images[i]));
+    faces.people.push_back(files[i].person);
+    faces.sources.push_back(files[i].path.string());
+  }
+  return faces;
+}
+
+inline Faces read_faces(const std::filesystem::path& source, const Execution& policy = {}) {
+  return read_faces(list_faces(source), policy);
+}
+
+/// As `read_faces`, but an image with no name counts as one more person.
+inline Faces read_strangers(const std::filesystem::path& source, const Execution& policy = {}) {
+  return read_faces(list_faces(source, Unnamed::separate_person), policy);
+}
+
+}  // namespace lineament

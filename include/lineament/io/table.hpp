@@ -1,0 +1,88 @@
+// Delimited text as spreadsheets and people write it: RFC 4180 quoting, any line ending, and ; , or tab.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <iconv.h>
+
+#include <lineament/core/errors.hpp>
+#include <lineament/core/text.hpp>
+#include <lineament/core/types.hpp>
+
+namespace lineament::detail {
+
+struct Row {
+  Index line = 0;
+  std::vector<std::string> fields{};  // trimmed, with no empty one at either end
+};
+
+/// UTF-8 without its byte-order mark, from UTF-8 or from UTF-16 that has a mark.
+inline std::string to_utf8(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"), &iconv_close);
+    std::string converted(bytes.size() * 3 / 2, '\0');
+    char* from = bytes.data();
+    char* to = converted.data();
+    std::size_t left = bytes.size();
+    std::size_t room = converted.size();
+    iconv(converter.get(), &from, &left, &to, &room);
+    require(left == 0, "it begins as UTF-16 text, but is cut short or damaged");
+    bytes = converted.substr(0, converted.size() - room);
+  }
+  return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
+}
+
+/// Quotes cannot span lines, since neither a path nor a name does.
+inline std::vector<std::string> split_fields(std::string_view line, char delimiter) {
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (quoted && line[i] == '"') {
+      quoted = line.substr(i).starts_with("\"\"");
+      if (quoted) fields.back() += line[++i];
+    } else if (!quoted && line[i] == delimiter) {
+      fields.emplace_back();
+    } else if (line[i] == '"' && trimmed(fields.back()).empty()) {
+      quoted = true;
+    } else {
+      fields.back() += line[i];
+    }
+  }
+  if (quoted) return {std::string(line)};
+  for (std::string& field : fields) field = std::string(trimmed(field));
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  fields.erase(fields.begin(), std::ranges::find_if_not(fields, &std::string::empty));
+  return fields;
+}
+
+/// The rows that hold anything. The delimiter is whichever splits the most lines.
+inline std::vector<Row> parse_table(std::string_view text) {
+  std::vector<std::pair<Index, std::string_view>> lines;
+  for (Index number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    const bool excel_hint = number == 1 && line.size() == 5 && line.starts_with("sep=");
+    if (!excel_hint && !trimmed(line).empty() && line != "\x1a") lines.emplace_back(number, line);
+  }
+  const auto lines_split_by = [&](char delimiter) {
+    return std::ranges::count_if(lines, [&](const auto& line) { return split_fields(line.second, delimiter).size() > 1; });
+  };
+  constexpr std::array delimiters{';', '\t', ','};
+  const char delimiter = *std::ranges::max_element(delimiters, {}, lines_split_by);
+
+  std::vector<Row> rows;
+  for (const auto& [number, line] : lines) {
+    if (auto fields = split_fields(line, delimiter); !fields.empty()) rows.push_back({number, std::move(fields)});
+  }
+  return rows;
+}
+
+}  // namespace lineament::detail

@@ -1,0 +1,139 @@
+// The integer format: 8-bit operands with a scale for each vector, and exact 32-bit sums.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include <lineament/core/archive.hpp>
+#include <lineament/core/execution.hpp>
+#include <lineament/kernels/byte_term.hpp>
+#include <lineament/kernels/magnitude.hpp>
+#include <lineament/kernels/product.hpp>
+#include <lineament/kernels/tiles.hpp>
+
+namespace lineament::kernels {
+
+/// Vectors rounded to scale x code, with codes in -127...127: each value is within half a scale.
+template <class Scalar>
+class QuantisedVectors {
+ public:
+  /// 127^2 times this is below 2^31.
+  static constexpr Index max_length = Index{1} << 17;
+
+  QuantisedVectors() = default;
+
+  /// Rounds each column, less `origin`.
+  QuantisedVectors(const MatrixView<Scalar>& vectors, const Vector<Scalar>& origin, const Execution& policy)
+      : codes_(padded(origin.size()), vectors.cols()), scales_(vectors.cols()), totals_(vectors.cols()) {
+    require_length(vectors, origin.size());
+    codes_.bottomRows(codes_.rows() - origin.size()).setZero();
+    policy.run_blocks(count(), 32, [&](Index first, Index length) {
+      for (Index j = first; j < first + length; ++j) {
+        scales_[j] = round(vectors.col(j).data(), origin.data(), origin.size(), codes_.col(j).data());
+        totals_[j] = total(j);
+      }
+    });
+  }
+
+  /// The length of a vector once zeros have filled its last quad.
+  static Index padded(Index length) {
+    detail::require(length <= max_length, "expected at most ", max_length, " values to quantise, got ", length);
+    return 4 * detail::ceil_div(length, 4);
+  }
+
+  [[nodiscard]] Index count() const { return codes_.cols(); }
+  [[nodiscard]] const Matrix<std::int8_t>& codes() const { return codes_; }
+  [[nodiscard]] const Vector<Scalar>& scales() const { return scales_; }
+
+  /// The sum of each vector's codes.
+  [[nodiscard]] const Vector<std::int32_t>& totals() const { return totals_; }
+
+  /// The codes four at a time. Kernels read them through memcpy only.
+  [[nodiscard]] Columns<const Quad> quads() const {
+    return {reinterpret_cast<const Quad*>(codes_.data()), codes_.rows() / 4};
+  }
+
+  void save(Writer& out) const { out.write(codes_, scales_); }
+
+  static QuantisedVectors load(Reader& in) {
+    QuantisedVectors result;
+    result.codes_ = in.read<Matrix<std::int8_t>>();
+    result.scales_ = in.read<Vector<Scalar>>();
+    const auto& codes = result.codes_;
+    Reader::expect(codes.size() > 0 && codes.rows() == padded(codes.rows()) && codes.minCoeff() >= -127 &&
+                       result.scales_.size() == codes.cols(),
+                   "whole quads of codes, and a scale for each vector");
+    result.totals_ = Vector<std::int32_t>::NullaryExpr(codes.cols(), [&](Index j) { return result.total(j); });
+    return result;
+  }
+
+ private:
+  static Scalar round(const Scalar* values, const Scalar* origin, Index length, std::int8_t* codes) {
+    const auto offset = [values, origin](Index i) LINEAMENT_KERNEL { return values[i] - origin[i]; };
+    const auto largest = max_magnitude<Scalar>(length, offset);
+    require_in_range(largest);
+    const Scalar scale = std::max(largest / 127, std::numeric_limits<Scalar>::min());
+    dispatch([=, gain = 1 / scale](auto /*isa*/) LINEAMENT_KERNEL {
+      vector_loop(length, [=](Index i) LINEAMENT_KERNEL {  // truncating a positive number rounds it down
+        codes[i] = static_cast<std::int8_t>(static_cast<int>(offset(i) * gain + Scalar{128.5}) - 128);
+      });
+    });
+    return scale;
+  }
+
+  [[nodiscard]] std::int32_t total(Index vector) const {
+    return dispatch([codes = codes_.col(vector).data(), length = codes_.rows()](auto /*isa*/) LINEAMENT_KERNEL {
+      std::int32_t sum = 0;
+      vector_loop(length, [&sum, codes](Index i) LINEAMENT_KERNEL { sum += codes[i]; });
+      return sum;
+    });
+  }
+
+  Matrix<std::int8_t> codes_;
+  Vector<Scalar> scales_;
+  Vector<std::int32_t> totals_;
+};
+
+/// The left operand of an integer product: plain for a device or a file, and in panels for the host.
+template <class Scalar>
+class QuantisedWeights {
+ public:
+  explicit QuantisedWeights(QuantisedVectors<Scalar> rows) : rows_(std::move(rows)), panels_(rows_.quads().stride) {
+    panels_.append(rows_.quads().data, rows_.quads().stride, rows_.count());
+  }
+
+  [[nodiscard]] const QuantisedVectors<Scalar>& rows() const { return rows_; }
+
+  /// The exact inner product of the codes of each row with those of each input.
+  [[nodiscard]] Matrix<std::int32_t> code_products(const QuantisedVectors<Scalar>& inputs,
+                                                   const Execution& policy) const {
+    Matrix<std::int32_t> sums(rows_.count(), inputs.count());
+    const auto whole = [](auto& matrix) { return std::span(matrix.data(), detail::to_size(matrix.size())); };
+    if (policy.offload({whole(rows_.codes()), whole(inputs.codes()), rows_.codes().rows(), whole(sums)})) {
+      return sums;
+    }
+    Eigen::Map<Matrix<Quad>> wrapped(reinterpret_cast<Quad*>(sums.data()), sums.rows(), sums.cols());
+    all_pairs<ByteTerm>(panels_, inputs.quads(), inputs.count(), wrapped.data(), policy);
+    const Quad bias = ByteTerm::bias(active_set());
+    for (Index j = 0; j < sums.cols(); ++j) wrapped.col(j).array() -= bias * static_cast<Quad>(inputs.totals()[j]);
+    return sums;
+  }
+
+  /// The inner product of each rounded row with each rounded input.
+  [[nodiscard]] Matrix<Scalar> products(const QuantisedVectors<Scalar>& inputs, const Execution& policy) const {
+    return rows_.scales().asDiagonal() * code_products(inputs, policy).template cast<Scalar>() *
+           inputs.scales().asDiagonal();
+  }
+
+  void save(Writer& out) const { out.write(rows_); }
+  static QuantisedWeights load(Reader& in) { return QuantisedWeights(in.read<QuantisedVectors<Scalar>>()); }
+
+ private:
+  QuantisedVectors<Scalar> rows_;
+  Panels<Quad> panels_;
+};
+
+}  // namespace lineament::kernels

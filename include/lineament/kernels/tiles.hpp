@@ -1,0 +1,141 @@
+// The inner loop of every product and distance:  out(i, j) = sum over k of term(left(i, k), right(k, j)).
+// Each sum runs in the order of k, so a result does not depend on what else is in the batch.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/kernels/dispatch.hpp>
+#include <lineament/kernels/panels.hpp>
+
+namespace lineament::kernels {
+
+/// A column-major matrix in raw memory.
+template <class T>
+struct Columns {
+  T* data;
+  Index stride;
+
+  [[nodiscard]] LINEAMENT_KERNEL T* at(Index row, Index column) const { return data + column * stride + row; }
+  [[nodiscard]] LINEAMENT_KERNEL Columns from(Index row, Index column) const { return {at(row, column), stride}; }
+};
+
+/// A range of the left rows against `columns` columns of the right. `first_row` begins a panel.
+template <class T>
+struct TileJob {
+  const Panels<T>* left;
+  Index first_row;
+  Index end_row;
+  Columns<const T> right;
+  Index columns;
+  Columns<T> out;  // indexed by left row and right column
+  bool add_to_out = false;
+};
+
+// NOLINTBEGIN(*-avoid-c-arrays): std::array would drop the vector attribute of its element type
+
+/// Keeps Vectors x Width sums in registers for the whole depth.
+template <class Term, int Vectors, int Width, class T, class Isa>
+LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Index column) {
+  constexpr Index lanes = Isa::template lanes<T>;
+  using Values = Pack<T, lanes>;
+  const Columns<const T> right = job.right.from(0, column);
+  const Index depth = job.left->depth();
+  const T* left[Vectors];
+#pragma GCC unroll 8
+  for (int v = 0; v < Vectors; ++v) left[v] = job.left->row(row + v * lanes);
+
+  Values sums[Width][Vectors] = {};
+  for (Index k = 0; k < depth; ++k) {
+    Values a[Vectors];
+#pragma GCC unroll 8
+    for (int v = 0; v < Vectors; ++v) load(a[v], left[v] + k * Panels<T>::height);
+#pragma GCC unroll 8
+    for (int j = 0; j < Width; ++j) {
+      T b;
+      load(b, right.at(k, j));
+#pragma GCC unroll 8
+      for (int v = 0; v < Vectors; ++v) Term::add(isa, sums[j][v], a[v], b);
+    }
+  }
+
+  T results[Width][Vectors * lanes];
+#pragma GCC unroll 8
+  for (int j = 0; j < Width; ++j) {
+#pragma GCC unroll 8
+    for (int v = 0; v < Vectors; ++v) store(Values{sums[j][v]}, &results[j][v * lanes]);
+  }
+  const Index height = std::min(Vectors * lanes, job.end_row - row);
+  for (int j = 0; j < Width; ++j) {
+    T* const out = job.out.at(row, column + j);
+    Index i = 0;
+    for (; i + lanes <= height; i += lanes) {
+      Values sum;
+      Values before = {};
+      load(sum, &results[j][i]);
+      if (job.add_to_out) load(before, out + i);
+      store(Values{sum + before}, out + i);
+    }
+    for (; i < height; ++i) out[i] = results[j][i] + (job.add_to_out ? out[i] : 0);
+  }
+}
+
+// NOLINTEND(*-avoid-c-arrays)
+
+template <class Term, int Vectors, int Width, class T, class Isa>
+LINEAMENT_KERNEL inline void tile_rows(Isa isa, const TileJob<T>& job, Index column) {
+  constexpr Index lanes = Isa::template lanes<T>;
+  Index row = job.first_row;
+  for (; row + (Vectors - 1) * lanes < job.end_row; row += Vectors * lanes) {
+    tile<Term, Vectors, Width>(isa, job, row, column);
+  }
+  for (; row < job.end_row; row += lanes) tile<Term, 1, Width>(isa, job, row, column);
+}
+
+/// `Term::add(isa, sums, left_lanes, right_value)` adds one term to each lane.
+template <class Term, class T>
+void run_tiles(const TileJob<T>& job) {
+  dispatch([job](auto isa) LINEAMENT_KERNEL {
+    constexpr int width = decltype(isa)::registers / 4;  // the sums take half of the registers
+    Index column = 0;
+    for (; column + width <= job.columns; column += width) tile_rows<Term, 2, width>(isa, job, column);
+    for (; column < job.columns; ++column) tile_rows<Term, 4, 1>(isa, job, column);
+  });
+}
+
+/// Every row of `left` against every column of `right`, into out[j * left.rows() + i].
+template <class Term, class T>
+void all_pairs(const Panels<T>& left, Columns<const T> right, Index columns, T* out, const Execution& policy) {
+  // A block of rows stays in cache while the columns pass. A task is long enough to repay waking a thread.
+  constexpr Index cached_values = Index{1} << 16;
+  constexpr Index terms_per_task = Index{1} << 22;
+  const Index block = 64 * detail::ceil_div(cached_values, 64 * left.depth());
+  const Index block_terms = std::clamp<Index>(left.rows(), 1, block) * left.depth();
+  const Index width = std::min(32 * detail::ceil_div(terms_per_task / 32, block_terms), std::max<Index>(columns, 1));
+  const Index height = block * detail::ceil_div(terms_per_task / width, block_terms);
+  const Index strips = detail::ceil_div(columns, width);
+
+  policy.run(strips * detail::ceil_div(left.rows(), height), [&](Index task) {
+    const Index column = task % strips * width;
+    const Index first = task / strips * height;
+    const Index end = std::min(first + height, left.rows());
+    for (Index row = first; row < end; row += block) {
+      run_tiles<Term, T>({.left = &left,
+                          .first_row = row,
+                          .end_row = std::min(row + block, end),
+                          .right = right.from(0, column),
+                          .columns = std::min(width, columns - column),
+                          .out = {out + column * left.rows(), left.rows()}});
+    }
+  });
+}
+
+template <class Term, class Scalar>
+Matrix<Scalar> all_pairs(const Panels<Scalar>& left, const MatrixView<Scalar>& right, const Execution& policy) {
+  Matrix<Scalar> result(left.rows(), right.cols());
+  all_pairs<Term, Scalar>(left, {right.data(), right.outerStride()}, right.cols(), result.data(), policy);
+  return result;
+}
+
+}  // namespace lineament::kernels

@@ -1,0 +1,25 @@
+// Eigenfaces (Turk and Pentland 1991): the nearest neighbour among principal components.
+#pragma once
+
+#include <string_view>
+
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/subspace/pca.hpp>
+#include <lineament/subspace/quantised.hpp>
+
+namespace lineament {
+
+struct Eigenfaces {
+  static constexpr std::string_view name = "eigenfaces";
+
+  Resize resize{};
+  Pca pca{};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, Quantised{pca}, NearestNeighbour<Euclidean>{});
+  }
+};
+
+}  // namespace lineament

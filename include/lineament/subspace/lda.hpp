@@ -1,0 +1,86 @@
+// Linear discriminant analysis with a shrunk within-class scatter.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <lineament/algebra/centred.hpp>
+#include <lineament/algebra/eigenpairs.hpp>
+#include <lineament/algebra/solve.hpp>
+#include <lineament/core/labels.hpp>
+#include <lineament/subspace/linear.hpp>
+
+namespace lineament {
+
+/// Maximises w^T Sb w subject to w^T (Sw + s I) w = 1, where Sb and Sw are the scatters between and within
+/// classes. The shift s keeps the problem well posed with few samples, so no PCA step is needed.
+struct Lda {
+  /// s as a share of the mean eigenvalue of Sw over the span of the samples.
+  double shrinkage = 0.2;
+
+  /// By default, all that separate the classes: one fewer than there are classes.
+  std::optional<Index> components = std::nullopt;
+
+  static std::string tag() { return "lda"; }
+
+  template <class Scalar>
+  [[nodiscard]] LinearProjection<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
+                                             const Execution& policy = {}) const {
+    return fit(Centred<Scalar>(samples), labels, policy);
+  }
+
+  /// With E the unit class indicators, Sb = M M^T for M = Z E. The directions are A v for A = (St + s I)^-1 M
+  /// and each eigenpair (t, v) of M^T A, which has only a row per class. Then w^T (Sw + s I) w = t (1 - t).
+  template <class Scalar>
+  [[nodiscard]] LinearProjection<Scalar> fit(const Centred<Scalar>& samples, Labels labels,
+                                             const Execution& policy = {}) const {
+    using kernels::inner_products;
+    using kernels::product;
+    detail::require(shrinkage > 0 && std::isfinite(shrinkage), "expected a positive shrinkage, got ", shrinkage);
+    detail::require(components.value_or(1) >= 1, "expected at least 1 component, got ", components.value_or(1));
+    const Matrix<Scalar> indicators = unit_indicators<Scalar>(labels, samples.count());
+    const Index classes = indicators.cols();
+    detail::require(classes >= 2, "LDA needs at least two people, got one; eigenfaces and lbph work with one");
+
+    // For a tall Z, the same in terms of G = Z^T Z:  A = Z (G + s I)^-1 E, and M^T Z = (G E)^T.
+    Matrix<Scalar> moments = samples.moments(policy);
+    const bool tall = samples.is_tall();
+    const Matrix<Scalar> means = tall ? product<Scalar>(moments, indicators, policy) : samples.combine(indicators, policy);
+    const Matrix<Scalar>& right = tall ? indicators : means;
+    const Scalar total = moments.trace();
+    const Scalar between = right.cwiseProduct(means).sum();
+    const Scalar negligible = std::sqrt(std::numeric_limits<Scalar>::epsilon()) * total;
+    detail::require(total > samples.noise_floor() && between > negligible,
+                    "LDA needs classes whose means differ, but these are all the same");
+
+    // With one sample a class there is no scatter within, and any shift gives the PCA of the class means.
+    const Scalar within = total - between > negligible ? total - between : total;
+    const auto shift = static_cast<Scalar>(shrinkage) * within / static_cast<Scalar>(samples.max_rank());
+    const Matrix<Scalar> solved = solve_shifted(std::move(moments), shift, right);
+    const Wanted wanted{.count = std::min(components.value_or(classes), classes - 1)};
+    const auto [values, vectors] = leading_eigenpairs(inner_products<Scalar>(means, solved, policy), wanted, policy);
+
+    const Vector<Scalar> spread = values.array() * (1 - values.array()).max(std::numeric_limits<Scalar>::epsilon());
+    const Matrix<Scalar> scaled = vectors * spread.cwiseSqrt().cwiseInverse().asDiagonal();
+    Matrix<Scalar> directions = product<Scalar>(solved, scaled, policy);
+    return {samples.mean(), tall ? samples.combine(directions, policy) : std::move(directions)};
+  }
+
+ private:
+  /// Entry (i, c) is 1 / sqrt(size of c) if sample i is in class c, and otherwise 0.
+  template <class Scalar>
+  static Matrix<Scalar> unit_indicators(Labels labels, Index count) {
+    const std::vector<Index> sizes = class_sizes(labels, count);
+    Matrix<Scalar> indicators = Matrix<Scalar>::Zero(count, std::ssize(sizes));
+    for (Index i = 0; i < count; ++i) {
+      const Index label = detail::at(labels, i);
+      indicators(i, label) = 1 / std::sqrt(static_cast<Scalar>(detail::at(sizes, label)));
+    }
+    return indicators;
+  }
+};
+
+}  // namespace lineament
