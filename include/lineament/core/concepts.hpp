@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
@@ -48,13 +49,17 @@ concept Unsupervised = requires(const Recipe recipe, const Batch batch, const Ex
 
 /// Fits a recipe of either kind, giving it the labels if it takes them.
 template <class Recipe, class Batch>
-requires Supervised<Recipe, Batch> || Unsupervised<Recipe, Batch>
-auto fit(const Recipe& recipe, const Batch& batch, Labels labels, const Execution& policy = {}) {
-  if constexpr (Supervised<Recipe, Batch>) {
-    return recipe.fit(batch, labels, policy);
-  } else {
-    return recipe.fit(batch, policy);
-  }
+requires Supervised<Recipe, Batch>
+auto fit(const Recipe& recipe, const Batch& batch, Labels labels, const Execution& policy = {})
+    -> decltype(recipe.fit(batch, labels, policy)) {
+  return recipe.fit(batch, labels, policy);
+}
+
+template <class Recipe, class Batch>
+requires(!Supervised<Recipe, Batch>)
+auto fit(const Recipe& recipe, const Batch& batch, Labels /*labels*/, const Execution& policy = {})
+    -> decltype(recipe.fit(batch, policy)) {
+  return recipe.fit(batch, policy);
 }
 
 template <class Recipe, class Batch>

@@ -8,17 +8,12 @@
 #include <string_view>
 #include <utility>
 
+#include <lineament/core/progress.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/gallery.hpp>
 #include <lineament/gallery/held_out.hpp>
 
 namespace lineament {
-
-struct Progress {
-  std::string_view step;
-  Index done = 0;
-  Index total = 0;
-};
 
 struct TrainOptions {
   /// The share of strangers' probes that may get a name.
@@ -29,8 +24,9 @@ struct TrainOptions {
 
   std::uint64_t seed = 0;
 
-  /// Both are called on the caller's thread. `notify` hears of each sample that is left out, and why.
-  std::function<void(const Progress&)> progress{};
+  OnProgress progress{};
+
+  /// Hears of each sample that is left out, and why.
   std::function<void(const std::string&)> notify{};
 
   /// Training throws `Cancelled` soon after a stop is requested.

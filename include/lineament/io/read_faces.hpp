@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/progress.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/io/face_folder.hpp>
 #include <lineament/io/face_list.hpp>
@@ -30,9 +31,12 @@ inline std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unn
 }
 
 /// An image that cannot be read is an error that gives its path and the cause.
-inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}) {
+inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}, const OnProgress& progress = {}) {
   std::vector<std::optional<Image>> images(files.size());
-  policy.run(std::ssize(files), [&](Index i) { detail::at(images, i) = read_image(detail::at(files, i).path); });
+  Execution().run_blocks(std::ssize(files), 256, [&](Index first, Index count) {
+    if (progress) progress({"reading", first, std::ssize(files)});
+    policy.run(count, [&](Index i) { detail::at(images, first + i) = read_image(detail::at(files, first + i).path); });
+  });
   Faces faces;
   for (std::size_t i = 0; i < files.size(); ++i) {
     faces.samples.push_back(*std::move(images[i]));

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
+#include <cstddef>
 
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/dispatch.hpp>
@@ -42,13 +42,15 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   using Values = Pack<T, lanes>;
   const Columns<const T> right = job.right.from(0, column);
   const Index depth = job.left->depth();
-  const T* left[Vectors];
+  constexpr auto vectors = std::size_t{Vectors};
+  constexpr auto width = std::size_t{Width};
+  const T* left[vectors];
 #pragma GCC unroll 8
   for (int v = 0; v < Vectors; ++v) left[v] = job.left->row(row + v * lanes);
 
-  Values sums[Width][Vectors] = {};
+  Values sums[width][vectors] = {};
   for (Index k = 0; k < depth; ++k) {
-    Values a[Vectors];
+    Values a[vectors];
 #pragma GCC unroll 8
     for (int v = 0; v < Vectors; ++v) load(a[v], left[v] + k * Panels<T>::height);
 #pragma GCC unroll 8
@@ -60,7 +62,7 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
     }
   }
 
-  T results[Width][Vectors * lanes];
+  T results[width][vectors * std::size_t{lanes}];
 #pragma GCC unroll 8
   for (int j = 0; j < Width; ++j) {
 #pragma GCC unroll 8

@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+find_package(OpenCV QUIET COMPONENTS core imgproc face)
+
+add_executable(lineament_bench recognisers.cpp parts.cpp)
+target_link_libraries(lineament_bench PRIVATE lineament::io benchmark::benchmark_main)
+
+if(OpenCV_FOUND)
+  target_sources(lineament_bench PRIVATE opencv.cpp)
+  target_link_libraries(lineament_bench PRIVATE ${OpenCV_LIBS})
+else()
+  message(STATUS "OpenCV's face module was not found, so the benchmarks have no peer")
+endif()

@@ -1,0 +1,85 @@
+// Whole recognisers. The subspace methods work at the images' full size here, as OpenCV's do.
+#include <cstddef>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "jobs.hpp"
+
+namespace bench {
+namespace {
+
+lm::Eigenfaces eigenfaces(lm::Size size) {
+  return {.resize = {size.width, size.height}, .pca = {.components = components}};
+}
+
+template <class Gallery>
+void check(benchmark::State& state, const FaceJob& job, const Gallery& gallery) {
+  job.check(state, [&](std::size_t i) { return gallery.identify(job.probes.samples[i]).candidates.front().person; });
+}
+
+template <class Recipe>
+void fit(benchmark::State& state, const Recipe& recipe, const FaceJob& job) {
+  const lm::TrainOptions options{.calibrate = false};
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::train(recipe, job.training, options));
+  check(state, job, lm::train(recipe, job.training, options));
+}
+
+template <class Recipe>
+void identify(benchmark::State& state, const Recipe& recipe) {
+  const FaceJob& job = two_hundred_faces();
+  const auto gallery = lm::train(recipe, job.training);
+  std::size_t next = 0;
+  for ([[maybe_unused]] auto step : state) {
+    benchmark::DoNotOptimize(gallery.identify(job.probes.samples[next++ % job.probes.samples.size()]));
+  }
+  check(state, job, gallery);
+}
+
+void identify_batch(benchmark::State& state) {
+  const FaceJob& job = two_hundred_faces();
+  const auto gallery = lm::train(eigenfaces(face_size), job.training);
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(gallery.identify(job.probes.samples));
+  const auto results = gallery.identify(job.probes.samples);
+  job.check(state, [&](std::size_t i) { return results[i].candidates.front().person; });
+}
+
+/// Default settings, calibration included.
+void train(benchmark::State& state, const char* method, lm::Index people, lm::Index threads) {
+  const FaceJob job(people, people > 40 ? 10 : 5, face_size);
+  lm::ThreadPool pool(threads);
+  const auto run = [&] { return lm::train_method(method, job.training, lm::TrainOptions{}, lm::Threads(pool)); };
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
+}
+
+void load(benchmark::State& state) {
+  const lm::Bytes file = lm::to_bytes(lm::train(eigenfaces(face_size), two_hundred_faces().training));
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::load<lm::AnyRecogniser>(file));
+  state.SetBytesProcessed(state.iterations() * std::ssize(file));
+}
+
+[[maybe_unused]] const bool added = [] {
+  using State = benchmark::State;
+  add("vs/eigenfaces_fit/lineament", [](State& state) { fit(state, eigenfaces(face_size), two_hundred_faces()); });
+  add("vs/eigenfaces_fit_large/lineament", [](State& state) { fit(state, eigenfaces(small_size), twelve_hundred_faces()); });
+  add("vs/fisherfaces_fit/lineament", [](State& state) {
+    fit(state, lm::Fisherfaces{.resize = {face_size.width, face_size.height}}, two_hundred_faces());
+  });
+  add("vs/lbph_fit/lineament", [](State& state) { fit(state, lm::Lbph{}, two_hundred_faces()); });
+  add("vs/eigenfaces_identify/lineament", [](State& state) { identify(state, eigenfaces(face_size)); });
+  add("vs/eigenfaces_identify_batch/lineament", identify_batch);
+  add("vs/fisherfaces_identify/lineament", [](State& state) {
+    identify(state, lm::Fisherfaces{.resize = {face_size.width, face_size.height}});
+  });
+  add("vs/lbph_identify/lineament", [](State& state) { identify(state, lm::Lbph{}); });
+  for (const char* method : {"eigenfaces", "fisherfaces", "lbph"}) {
+    const std::string name = std::string("train/") + method;
+    add(name + "/200_faces", [=](State& state) { train(state, method, 40, 1); });
+    add(name + "/2400_faces", [=](State& state) { train(state, method, 240, 1); });
+    add(name + "/2400_faces_2_threads", [=](State& state) { train(state, method, 240, 2); });
+  }
+  return add("load/eigenfaces", load);
+}();
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,12 @@
+# Settings for lineament's own examples, tests and benchmarks. None of them reaches a user's targets.
+if(NOT TARGET lineament::io)
+  message(FATAL_ERROR "${lineament_io_hint}")
+endif()
+
+option(LINEAMENT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(lineament_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast)
+add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERRORS}>:-Werror>)

@@ -1,0 +1,20 @@
+# Defines lineament::io if its codecs are found. The build tree and the installed package both run this,
+# so the codecs are those of the machine that uses the headers.
+find_package(JPEG QUIET)
+find_package(PNG QUIET)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(LINEAMENT_CODECS QUIET IMPORTED_TARGET libexif stb)
+endif()
+
+set(lineament_io_hint "lineament::io needs pkg-config, libjpeg, libpng, libexif and libstb")
+if(JPEG_FOUND AND PNG_FOUND AND LINEAMENT_CODECS_FOUND)
+  if(NOT TARGET lineament_io)
+    add_library(lineament_io INTERFACE)
+    add_library(lineament::io ALIAS lineament_io)
+    target_link_libraries(lineament_io INTERFACE lineament::lineament JPEG::JPEG PNG::PNG PkgConfig::LINEAMENT_CODECS)
+  endif()
+  set(lineament_io_FOUND TRUE)
+else()
+  set(lineament_io_FOUND FALSE)
+endif()

@@ -1,0 +1,49 @@
+// The program's commands, each a thin shell over the headers. One returns its exit status, or throws.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/results.hpp>
+
+namespace program {
+
+namespace lm = lineament;
+
+enum Status { done = 0, no_match = 1, failed = 2 };
+
+struct Arguments {
+  std::string model;
+  std::string source;
+  std::string strangers;
+  std::string method = "default";
+  std::string person;
+  std::vector<std::string> images;
+  double false_accept = lm::default_false_accept;
+  std::uint64_t seed = 0;
+  lm::Index top = lm::Top{}.count;
+  bool crops = false;
+  bool json = false;
+};
+
+/// A model knows faces only as they were framed in training, and nothing here finds a face in a photo.
+inline void require_crops(const Arguments& arguments) {
+  lm::detail::require(arguments.crops,
+                      "lineament does not find faces in photos: cut each image to the face, framed alike for "
+                      "training and probing, and pass --crops");
+}
+
+Status train(const Arguments& arguments, const lm::Execution& policy);
+Status enrol(const Arguments& arguments, const lm::Execution& policy);
+Status forget(const Arguments& arguments, const lm::Execution& policy);
+Status identify(const Arguments& arguments, const lm::Execution& policy);
+Status verify(const Arguments& arguments, const lm::Execution& policy);
+Status info(const Arguments& arguments, const lm::Execution& policy);
+
+/// "eigenfaces, fisherfaces, ..."
+std::string method_names();
+
+}  // namespace program

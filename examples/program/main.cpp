@@ -1,0 +1,108 @@
+// The command line of the program `lineament`.
+#include <exception>
+#include <iostream>
+#include <optional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include <lineament/core/threads.hpp>
+
+#include "commands.hpp"
+#include "messages.hpp"
+
+namespace program {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", LINEAMENT_VERSION);
+    app_.footer("Exit status: 0 when the work was done, 1 when verify finds no match, 2 on an error.");
+    app_.require_subcommand(0, 1);
+
+    CLI::App* command = add("train", "Fit a method to labelled faces, enrol them and calibrate", &train);
+    command->add_option("SOURCE", given_.source, "A folder with one folder per person, or a list of path;person lines")->required();
+    command->add_option("-o,--output", given_.model, "The model file to write")->required();
+    command->add_option("--method", given_.method, "One of default, " + method_names())->capture_default_str();
+    command->add_option("--strangers", given_.strangers, "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
+    command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")->capture_default_str();
+    command->add_option("--seed", given_.seed, "Chooses who is held out in calibration")->capture_default_str();
+    add_image_options(command);
+
+    command = add_for_person("enrol", "Add photos of a new or known person, with no refit", &enrol);
+    command->add_option("IMAGE", given_.images, "Photos of the person")->required();
+    add_image_options(command);
+
+    add_for_person("forget", "Erase a person's name and templates", &forget);
+
+    command = add_for_model("identify", "Say who each image shows, or that it is a stranger", &identify);
+    command->add_option("IMAGE", given_.images, "The images")->required();
+    command->add_flag("--json", given_.json, "Print a line of JSON for each image");
+    command->add_option("--top", given_.top, "How many candidates to list")->check(CLI::Range(1, 1 << 30))->capture_default_str();
+    add_image_options(command);
+
+    command = add_for_person("verify", "Say whether an image shows this person", &verify);
+    command->add_option("IMAGE", given_.images, "The image")->required()->expected(1);
+    add_image_options(command);
+
+    add_for_model("info", "Describe a model", &info)->add_flag("--json", given_.json, "Print it as JSON");
+  }
+
+  Status run(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? done : failed;
+    }
+    if (chosen_ == nullptr) {
+      std::cerr << app_.help();
+      return failed;
+    }
+    lm::ThreadPool pool = threads_ ? lm::ThreadPool(*threads_) : lm::ThreadPool();
+    const Status status = chosen_(given_, lm::Threads(pool));
+    lm::detail::require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
+    return status;
+  }
+
+ private:
+  using Command = Status (*)(const Arguments&, const lm::Execution&);
+
+  CLI::App* add(const char* name, const char* summary, Command command) {
+    return app_.add_subcommand(name, summary)->callback([this, command] { chosen_ = command; });
+  }
+
+  CLI::App* add_for_model(const char* name, const char* summary, Command action) {
+    CLI::App* command = add(name, summary, action);
+    command->add_option("MODEL", given_.model, "A model file")->required();
+    return command;
+  }
+
+  CLI::App* add_for_person(const char* name, const char* summary, Command action) {
+    CLI::App* command = add_for_model(name, summary, action);
+    command->add_option("PERSON", given_.person, "The person's name")->required();
+    return command;
+  }
+
+  void add_image_options(CLI::App* command) {
+    command->add_flag("--crops", given_.crops, "Each image is already cut to a face (required)");
+    command->add_option("--threads", threads_, "How many to use; by default, one for each core");
+  }
+
+  CLI::App app_{"Recognises faces with subspace and statistical methods.", "lineament"};
+  Arguments given_;
+  std::optional<lm::Index> threads_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace program
+
+int main(int count, char** words) {
+  try {
+    return program::CommandLine().run(count, words);
+  } catch (const std::exception& error) {
+    program::say(error.what());
+    return program::failed;
+  }
+}

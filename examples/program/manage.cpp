@@ -1,0 +1,91 @@
+// The commands that change or describe a model: `enrol`, `forget` and `info`.
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include <lineament/io/read_faces.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "commands.hpp"
+#include "messages.hpp"
+
+namespace program {
+namespace {
+
+/// Under a lock, so that two commands at once lose neither change.
+template <class Change>
+auto edit(const std::string& model, const Change& change) {
+  const lm::FileLock lock(model);
+  auto gallery = lm::AnyRecogniser::load(model);
+  auto report = change(gallery);
+  gallery.save(model);
+  return report;
+}
+
+}  // namespace
+
+Status enrol(const Arguments& arguments, const lm::Execution& policy) {
+  require_crops(arguments);
+  std::vector<lm::FaceFile> files;
+  for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
+  const lm::Faces faces = lm::read_faces(files, policy);
+
+  std::string advice;
+  const lm::Enrolment report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+    advice = gallery.calibration().advice();
+    return gallery.enrol(arguments.person, faces.samples, policy);
+  });
+  say("enrolled ", count_of(std::ssize(files), "photo", "photos"), " of ", arguments.person,
+      report.new_person ? ", a new person" : ", who was already known");
+  for (const auto& [sample, other] : report.lookalikes) {
+    say("warning: ", lm::detail::at(arguments.images, sample), " matches ", other.person, ", who is already enrolled");
+  }
+  if (!advice.empty()) say(advice, ". Enrolling does not calibrate: train again");
+  return done;
+}
+
+Status forget(const Arguments& arguments, const lm::Execution& /*policy*/) {
+  const lm::Erasure report =
+      edit(arguments.model, [&](lm::AnyRecogniser& gallery) { return gallery.forget(arguments.person); });
+  say("erased the name and ", count_of(report.templates, "template", "templates"), " of ", arguments.person);
+  if (report.shaped_the_fit) say("the fitted stages still derive from their photos: train again without them to remove that");
+  return done;
+}
+
+Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
+  const auto gallery = lm::AnyRecogniser::load(arguments.model);
+  const lm::Calibration& calibration = gallery.calibration();
+  const lm::ModelKind kind = gallery.model().kind();
+  if (arguments.json) {
+    auto people = nlohmann::ordered_json::array();
+    for (const lm::Person& person : gallery.people()) people.push_back({{"person", person.name}, {"templates", person.templates()}});
+    std::cout << nlohmann::ordered_json{{"format", lm::format_version},
+                                        {"method", kind.method},
+                                        {"stages", kind.stages},
+                                        {"dimension", gallery.model().dimension()},
+                                        {"calibrated", calibration.can_name()},
+                                        {"false_accept", calibration.false_accept()},
+                                        {"threshold", gallery.thresholds().full},
+                                        {"low_resolution_threshold", gallery.thresholds().low_resolution},
+                                        {"people", people}}
+              << '\n';
+    return done;
+  }
+  std::cout << "format:       " << lm::format_version << "\nmethod:       " << kind.method
+            << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension() << '\n';
+  if (calibration.can_name()) {
+    std::cout << "false accept: " << calibration.false_accept() << "\nthreshold:    " << gallery.thresholds().full
+              << " (" << gallery.thresholds().low_resolution << " for small probes)\n";
+  } else {
+    std::cout << "uncalibrated: " << calibration.advice() << '\n';
+  }
+  std::cout << "people:       " << gallery.people().size() << '\n';
+  for (const lm::Person& person : gallery.people()) {
+    std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates") << ")\n";
+  }
+  return done;
+}
+
+}  // namespace program

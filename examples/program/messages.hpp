@@ -1,0 +1,39 @@
+// What the program says on standard error.
+#pragma once
+
+#include <chrono>
+#include <iostream>
+#include <string>
+#include <string_view>
+
+#include <lineament/core/errors.hpp>
+#include <lineament/core/progress.hpp>
+#include <lineament/core/text.hpp>
+
+namespace program {
+
+/// Paths and names cannot smuggle control characters to the terminal.
+template <class... Parts>
+void say(const Parts&... parts) {
+  std::cerr << "lineament: " + lineament::detail::printable(lineament::detail::text(parts...)) + '\n';
+}
+
+inline std::string count_of(lineament::Index count, std::string_view one, std::string_view several) {
+  return lineament::detail::text(count, ' ', count == 1 ? one : several);
+}
+
+/// Speaks at most once a second, so short work stays quiet.
+class ProgressMeter {
+ public:
+  void operator()(const lineament::Progress& progress) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_ < std::chrono::seconds(1)) return;
+    last_ = now;
+    say(progress.step, ": ", progress.done, " of ", progress.total);
+  }
+
+ private:
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace program

@@ -1,0 +1,117 @@
+// Synthetic faces, drawn from a seed. They exercise the code; they say nothing about accuracy on real faces.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <lineament/core/random.hpp>
+#include <lineament/gallery/batches.hpp>
+#include <lineament/image/grey.hpp>
+
+namespace lineament::testing {
+namespace drawing {
+
+/// An ellipse of one tone. The head spans about -1 to 1 each way, with y downwards.
+struct Patch {
+  double x;
+  double y;
+  double half_width;
+  double half_height;
+  double tone;
+  double softness = 0.08;  // the width of its edge, as a share of its size
+};
+
+/// The person's build comes from `who`, and their expression from `shot`. Later patches cover earlier ones.
+inline std::vector<Patch> features(Random who, Random& shot) {
+  const double skin = who.uniform(0.35, 0.8);
+  const double hair = who.uniform(0.05, 0.6);
+  const double width = who.uniform(0.62, 0.85);
+  const double eye_x = who.uniform(0.24, 0.38);
+  const double eye_y = who.uniform(-0.2, -0.02);
+  const double eye_size = who.uniform(0.09, 0.15);
+  const double mouth_y = who.uniform(0.45, 0.62);
+  std::vector<Patch> patches{
+      {0, -0.2, width + who.uniform(0.03, 0.2), who.uniform(0.7, 0.95), hair},
+      {0, 0.1, width, who.uniform(0.78, 0.92), skin},
+      {who.uniform(-0.3, 0.3), -0.8, who.uniform(0.3, 0.7), who.uniform(0.1, 0.4), hair},
+      {0, 0.72, width * 0.65, 0.3, skin * who.uniform(0.55, 1), 0.4},
+      {0, eye_y + who.uniform(0.28, 0.4), who.uniform(0.08, 0.18), who.uniform(0.05, 0.14), skin * 0.7, 0.5},
+      {0, mouth_y, who.uniform(0.16, 0.3) * shot.uniform(0.9, 1.15), shot.uniform(0.03, 0.08), skin * 0.45, 0.3}};
+  for (int mark = 0; mark < 6; ++mark) {
+    patches.push_back({who.uniform(-0.55, 0.55), who.uniform(-0.5, 0.6), who.uniform(0.06, 0.16),
+                       who.uniform(0.06, 0.16), skin * who.uniform(0.7, 1.2), 0.9});
+  }
+  const double brow_y = eye_y - who.uniform(0.11, 0.2) - shot.uniform(0, 0.02);
+  const double brow_height = who.uniform(0.02, 0.05);
+  const double gaze = shot.uniform(-0.02, 0.02);
+  for (const double x : {-eye_x, eye_x}) {
+    patches.push_back({x, brow_y, eye_size * 1.4, brow_height, hair * 0.6, 0.4});
+    patches.push_back({x, eye_y, eye_size, eye_size * 0.45, 0.9, 0.3});
+    patches.push_back({x + gaze, eye_y, eye_size * 0.42, eye_size * 0.38, 0.1, 0.3});
+  }
+  return patches;
+}
+
+inline double tone_at(const std::vector<Patch>& patches, double x, double y, double tone) {
+  for (const Patch& patch : patches) {
+    if (std::abs(y - patch.y) >= patch.half_height || std::abs(x - patch.x) >= patch.half_width) continue;
+    const double u = (x - patch.x) / patch.half_width;
+    const double v = (y - patch.y) / patch.half_height;
+    tone += (patch.tone - tone) * std::clamp((1 - std::sqrt(u * u + v * v)) / patch.softness, 0.0, 1.0);
+  }
+  return tone;
+}
+
+}  // namespace drawing
+
+/// One photo of one person. Photos differ in position, tilt, light, expression and noise.
+inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::uint64_t seed = 0) {
+  require_image_size(size);
+  const std::uint64_t identity = Random(Random(seed).bits() + detail::to_size(person)).bits();
+  Random shot(Random(identity + 1 + detail::to_size(photo)).bits());
+  const std::vector<drawing::Patch> patches = drawing::features(Random(identity), shot);
+  const double zoom = shot.uniform(0.97, 1.03);
+  const double tilt = shot.uniform(-0.05, 0.05);
+  const double shift_x = shot.uniform(-0.04, 0.04);
+  const double shift_y = shot.uniform(-0.04, 0.04);
+  const double exposure = shot.uniform(0.92, 1.08);
+  const double side_light = shot.uniform(-0.12, 0.12);
+  const double background = shot.uniform(0.2, 0.26);
+
+  Plane<double> grey(size.height, size.width);
+  for (Index row = 0; row < size.height; ++row) {
+    for (Index column = 0; column < size.width; ++column) {
+      const double x = (2 * static_cast<double>(column) + 1) / static_cast<double>(size.width) - 1;
+      const double y = (2 * static_cast<double>(row) + 1) / static_cast<double>(size.height) - 1;
+      const double tone = drawing::tone_at(patches, zoom * (x + tilt * y) + shift_x, zoom * (y - tilt * x) + shift_y, background);
+      grey(row, column) = tone * (exposure + side_light * x) + shot.uniform(-0.008, 0.008);
+    }
+  }
+  return to_image(grey);
+}
+
+/// A set of them. Person n is called "synthetic-n".
+struct DrawnFaces {
+  Index people = 20;
+  Index photos = 5;
+  Index first_person = 0;
+  Index first_photo = 0;
+  Size size{92, 112};
+  std::uint64_t seed = 0;
+
+  [[nodiscard]] Faces draw() const {
+    Faces faces;
+    for (Index person = first_person; person < first_person + people; ++person) {
+      for (Index photo = first_photo; photo < first_photo + photos; ++photo) {
+        faces.samples.push_back(draw_face(person, photo, size, seed));
+        faces.people.push_back("synthetic-" + std::to_string(person));
+      }
+    }
+    return faces;
+  }
+};
+
+}  // namespace lineament::testing
