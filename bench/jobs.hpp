@@ -53,7 +53,8 @@ struct ClusterJob {
   lm::Matrix<float> points = lm::testing::Blobs{.classes = 1000, .each = 100, .length = 64, .spread = 1}.draw().samples;
 
   void check(benchmark::State& state, double squared_error) const {
-    const double about_the_mean = (points.colwise() - points.rowwise().mean()).colwise().squaredNorm().cast<double>().sum();
+    const lm::Vector<float> mean = points.rowwise().mean();
+    const double about_the_mean = (points.colwise() - mean).colwise().squaredNorm().cast<double>().sum();
     if (squared_error > 0.95 * about_the_mean) state.SkipWithError("the clusters explain too little");
   }
 };

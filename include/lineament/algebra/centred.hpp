@@ -15,11 +15,13 @@ namespace lineament {
 
 enum class Precision { exact, eight_bit };
 
-/// Summed in double, so that the mean of equal floats is that float.
+/// Summed in double, so that the mean of equal floats is that float. It checks the samples on the way.
 template <class Scalar>
 Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
+  kernels::require_some(samples);
   Vector<double> sum = Vector<double>::Zero(samples.rows());
   for (Index j = 0; j < samples.cols(); ++j) {
+    kernels::require_finite(samples.col(j).data(), samples.rows());
     kernels::dispatch([to = sum.data(), from = samples.col(j).data(), count = sum.size()](auto /*isa*/) LINEAMENT_KERNEL {
       kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += static_cast<double>(from[i]); });
     });
@@ -34,9 +36,7 @@ class Centred {
   /// see them, and its Gram matrix comes from the integer kernels.
   explicit Centred(const MatrixView<Scalar>& samples, Precision precision = Precision::exact,
                    const Execution& policy = {})
-      : count_(samples.cols()) {
-    kernels::require_training_samples(samples);
-    mean_ = mean_of(samples);
+      : count_(samples.cols()), mean_(mean_of(samples)) {
     if (precision == Precision::eight_bit && is_tall()) {
       rounded_.emplace(samples, mean_, policy);
     } else {
@@ -49,13 +49,16 @@ class Centred {
   [[nodiscard]] Index max_rank() const { return std::min(length(), count() - 1); }
   [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
 
+  /// Z in the integer format, if that is how it is held.
+  [[nodiscard]] const auto& rounded() const { return rounded_; }
+
   /// Whether Z^T Z is the smaller of the two moment matrices.
   [[nodiscard]] bool is_tall() const { return count() <= length(); }
 
   /// The Gram matrix Z^T Z if `is_tall()`, and otherwise the scatter matrix Z Z^T. They share their trace
   /// and their non-zero eigenvalues.
   [[nodiscard]] Matrix<Scalar> moments(const Execution& policy) const {
-    if (rounded_) return kernels::QuantisedWeights(*rounded_).products(*rounded_, policy);
+    if (rounded_) return rounded_->gram(policy);
     if (is_tall()) return kernels::gram<Scalar>(exact_, policy);
     return kernels::gram<Scalar>(kernels::transposed(exact_), policy);
   }

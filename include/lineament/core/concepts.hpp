@@ -74,6 +74,25 @@ concept SubspaceModel = requires(const ModelOf<Recipe, Batch> model, const Batch
   { model.project(batch, policy) } -> std::same_as<Matrix<Scalar>>;
 };
 
+/// A model, and the coordinates of the samples that it was fitted to.
+template <class Model, class Scalar>
+struct Projected {
+  Model model;
+  Matrix<Scalar> coordinates;
+};
+
+/// `fit`, then `project`. A recipe that learns the coordinates on its way may offer this as a member.
+template <class Recipe, class Batch>
+auto fit_and_project(const Recipe& recipe, const Batch& batch, Labels labels, const Execution& policy = {}) {
+  if constexpr (requires { recipe.fit_and_project(batch, labels, policy); }) {
+    return recipe.fit_and_project(batch, labels, policy);
+  } else {
+    auto model = lineament::fit(recipe, batch, labels, policy);
+    auto coordinates = model.project(batch, policy);
+    return Projected<decltype(model), typename decltype(coordinates)::Scalar>{std::move(model), std::move(coordinates)};
+  }
+}
+
 /// The templates of people numbered from 0: the one kind of model that changes.
 ///  - `enrol` adds each sample to the person of its label. The next free numbers add new people.
 ///  - `forget` erases a person, and those after move down by one.

@@ -40,14 +40,16 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
   /// Fits to all the features, and enrols the first `enrolled` of them.
   static FittedStages fit(const std::tuple<Subspaces...>& subspaces, const Match& matcher,
                           const Planes<Scalar>& features, Labels labels, Index enrolled, const Execution& policy) {
-    Flow flow{&features, policy};
+    const Planes<Scalar>* current = &features;  // borrowed at first, so that the training data is not copied
+    Planes<Scalar> projected;
     [[maybe_unused]] const auto fit_one = [&]<class Stage>(const Stage& stage) {
-      auto model = lineament::fit(stage, batch_for<Stage>(*flow.current), labels, policy);
-      flow.template pass<Stage>(model);
-      return model;
+      auto fitted = lineament::fit_and_project(stage, batch_for<Stage>(*current), labels, policy);
+      projected = as_planes<Scalar>(std::move(fitted.coordinates));
+      current = &projected;
+      return std::move(fitted.model);
     };
     Models models = std::apply([&](const auto&... stage) { return Models{fit_one(stage)...}; }, subspaces);
-    const Matrix<Scalar>& vectors = flow.current->pixels;
+    const Matrix<Scalar>& vectors = current->pixels;
     Store store = matcher.fit(vectors, labels, policy);
     store.enrol(vectors.leftCols(enrolled), labels.first(to_size(enrolled)), policy);
     return {features.size, vectors.rows(), std::move(models), std::move(store)};
@@ -64,10 +66,11 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
       require(features.size == shape_, "expected samples of ", shape_.height, " values, got ", features.size.height);
     }
     require(features.size == shape_, "expected ", shape_, " images, as in training, got ", features.size);
-    Flow flow{nullptr, policy, std::move(features)};
-    flow.current = &flow.held;
-    std::apply([&](const auto&... model) { (flow.template pass<Subspaces>(model), ...); }, models_);
-    return std::move(flow.held.pixels);
+    const auto pass = [&](const auto&... model) {
+      ((features = as_planes<Scalar>(model.project(batch_for<Subspaces>(features), policy))), ...);
+    };
+    std::apply(pass, models_);
+    return std::move(features.pixels);
   }
 
   void save(Writer& out) const { out.write(shape_, dimension_, models_, store_); }
@@ -77,19 +80,6 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
   }
 
  private:
-  /// A batch on its way through the stages. It starts out borrowed, so training data is not copied.
-  struct Flow {
-    const Planes<Scalar>* current;
-    const Execution& policy;
-    Planes<Scalar> held{};
-
-    template <class Stage, class Model>
-    void pass(const Model& model) {
-      held = as_planes<Scalar>(model.project(batch_for<Stage>(*current), policy));
-      current = &held;
-    }
-  };
-
   FittedStages(Size shape, Index dimension, Models models, Store store)
       : shape_(shape), dimension_(dimension), models_(std::move(models)), store_(std::move(store)) {}
 

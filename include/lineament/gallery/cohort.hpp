@@ -121,7 +121,7 @@ class CohortBuilder {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, [&](Index a, Index b) { return compare(a, b) < 0; });
     for (auto first = order.begin(); first != order.end();) {
-      const auto end = std::find_if(first, order.end(), [&](Index i) { return compare(*first, i) != 0; });
+      const auto end = std::find_if(first + 1, order.end(), [&](Index i) { return compare(*first, i) != 0; });
       const Entry& leader = at(entries_, *first);
       const auto rival = std::find_if(first, end, [&](Index i) { return at(entries_, i).name != leader.name; });
       for (; rival != end && first != end; ++first) {

@@ -7,6 +7,7 @@
 #include <lineament/core/archive.hpp>
 #include <lineament/image/separable.hpp>
 #include <lineament/image/view.hpp>
+#include <lineament/kernels/transpose.hpp>
 
 namespace lineament {
 
@@ -29,7 +30,11 @@ struct Resize {
     require_image_size({width, height});
     require_image_size({image.cols(), image.rows()});
     if (image.cols() == width && image.rows() == height) return image;
-    return detail::filter_separably(image, taps<Scalar>(image.cols(), width), taps<Scalar>(image.rows(), height));
+    // Columns are mixed as the rows of the transpose, so that both passes run along the vector lanes.
+    image = taps<Scalar>(image.rows(), height).mix_rows(image);
+    image = kernels::transposed(image);
+    image = taps<Scalar>(image.rows(), width).mix_rows(image);
+    return kernels::transposed(image);
   }
 
   void save(Writer& out) const { out.write(width, height, resampling); }

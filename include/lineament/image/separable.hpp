@@ -6,9 +6,45 @@
 
 #include <lineament/core/types.hpp>
 #include <lineament/kernels/dispatch.hpp>
-#include <lineament/kernels/transpose.hpp>
 
 namespace lineament::detail {
+
+/// out[x] = the sum over the taps of weights[tap] * in[tap * stride + x].
+template <class Scalar>
+struct Mix {
+  const Scalar* in;
+  Index stride;
+  const Scalar* weights;
+  Index taps;
+
+  template <class Isa>
+  LINEAMENT_KERNEL void into(Isa /*isa*/, Scalar* out, Index width) const {
+    constexpr int lanes = Isa::template lanes<Scalar>;
+    width >= lanes ? stretch<lanes>(out, width) : stretch<1>(out, width);
+  }
+
+ private:
+  /// Two independent sums at a time. The last pair overlaps the one before it.
+  template <int Lanes>
+  LINEAMENT_KERNEL void stretch(Scalar* out, Index width) const {
+    using Values = kernels::Pack<Scalar, Lanes>;
+    for (Index x = 0; x < width; x += Index{2} * Lanes) {
+      const Index left = std::min(x, width - Lanes);
+      const Index right = std::min(x + Lanes, width - Lanes);
+      Values left_sum = {};
+      Values right_sum = {};
+      for (Index tap = 0; tap < taps; ++tap) {
+        Values values;
+        kernels::load(values, in + tap * stride + left);
+        left_sum += weights[tap] * values;
+        kernels::load(values, in + tap * stride + right);
+        right_sum += weights[tap] * values;
+      }
+      kernels::store(left_sum, out + left);
+      kernels::store(right_sum, out + right);
+    }
+  }
+};
 
 /// How each of `outputs` lines is mixed from a run of the `inputs` lines.
 template <class Scalar>
@@ -38,47 +74,16 @@ class Taps {
     kernels::dispatch([in = image.data(), out = result.data(), width = image.cols(), rows = result.rows(),
                        weights = weights_.data(), taps = weights_.rows(),
                        first = first_.data()](auto isa) LINEAMENT_KERNEL {
-      constexpr int lanes = decltype(isa)::template lanes<Scalar>;
       for (Index y = 0; y < rows; ++y) {
-        const Line line{in + first[y] * width, width, weights + y * taps, taps, out + y * width};
-        if (width < lanes) {
-          for (Index x = 0; x < width; ++x) line.template mix<1>(x);
-        } else {  // the last vector overlaps the one before it
-          for (Index x = 0; x < width; x += lanes) line.template mix<lanes>(std::min(x, width - lanes));
-        }
+        Mix<Scalar>{in + first[y] * width, width, weights + y * taps, taps}.into(isa, out + y * width, width);
       }
     });
     return result;
   }
 
  private:
-  struct Line {
-    const Scalar* in;
-    Index stride;
-    const Scalar* weights;
-    Index taps;
-    Scalar* out;
-
-    template <int Lanes>
-    LINEAMENT_KERNEL void mix(Index x) const {
-      kernels::Pack<Scalar, Lanes> sum = {};
-      for (Index tap = 0; tap < taps; ++tap) {
-        kernels::Pack<Scalar, Lanes> values;
-        kernels::load(values, in + tap * stride + x);
-        sum += weights[tap] * values;
-      }
-      kernels::store(sum, out + x);
-    }
-  };
-
   Matrix<Scalar> weights_;
   Vector<Index> first_;
 };
-
-/// Columns are filtered as the rows of the transpose, so that both passes run along the vector lanes.
-template <class Scalar>
-Plane<Scalar> filter_separably(const Plane<Scalar>& image, const Taps<Scalar>& across, const Taps<Scalar>& down) {
-  return kernels::transposed(across.mix_rows(kernels::transposed(down.mix_rows(image))));
-}
 
 }  // namespace lineament::detail

@@ -19,23 +19,63 @@ struct Smooth {
   static std::string tag() { return "smooth"; }
 
   template <class Scalar>
-  [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image) const {
+  [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
     detail::require(sigma >= 0 && sigma <= max_image_side, "expected a sigma from 0 to ", max_image_side, ", got ", sigma);
     require_image_size({image.cols(), image.rows()});
     if (sigma == 0) return image;
 
     const auto reach = std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(image.rows(), image.cols()));
-    const Vector<double> bell = Vector<double>::NullaryExpr(
-        reach + 1, [this](Index d) { return std::exp(-0.5 * std::pow(static_cast<double>(d) / sigma, 2)); });
-    const auto taps = [&](Index lines) {
-      return detail::Taps<Scalar>(lines, lines, static_cast<double>(reach) + 0.5,
-                                  [&](double d) { return bell[static_cast<Index>(d)]; });
-    };
-    return detail::filter_separably(image, taps(image.cols()), taps(image.rows()));
+    const Vector<Scalar> bell = Vector<Scalar>::NullaryExpr(2 * reach + 1, [&](Index i) {
+      return static_cast<Scalar>(std::exp(-0.5 * std::pow(static_cast<double>(i - reach) / sigma, 2)));
+    });
+    return convolve(image, bell);
   }
 
   void save(Writer& out) const { out.write(sigma); }
   static Smooth load(Reader& in) { return {in.read<double>()}; }
+
+ private:
+  /// For each of `lines` positions, 1 over the part of the bell that falls inside the image.
+  template <class Scalar>
+  static Vector<Scalar> edge_gains(const Vector<Scalar>& bell, Index lines) {
+    const Index reach = bell.size() / 2;
+    return Vector<Scalar>::NullaryExpr(lines, [&](Index i) {
+      const Index before = std::min(i, reach);
+      return 1 / bell.segment(reach - before, before + 1 + std::min(lines - 1 - i, reach)).sum();
+    });
+  }
+
+  /// Down into a line with zeros at both ends, and then along it. The passes are four rows apart, so that
+  /// the second does not wait for the stores of the first.
+  template <class Scalar>
+  static Plane<Scalar> convolve(const Plane<Scalar>& image, const Vector<Scalar>& bell) {
+    constexpr Index band = 4;
+    const Index reach = bell.size() / 2;
+    const Vector<Scalar> row_gains = edge_gains(bell, image.rows());
+    const Vector<Scalar> column_gains = edge_gains(bell, image.cols());
+    Plane<Scalar> lines = Plane<Scalar>::Zero(band, image.cols() + 2 * reach);
+    Plane<Scalar> result(image.rows(), image.cols());
+    kernels::dispatch([reach, in = image.data(), out = result.data(), rows = image.rows(), width = image.cols(),
+                       weights = bell.data(), down = row_gains.data(), across = column_gains.data(),
+                       padded = lines.data()](auto isa) LINEAMENT_KERNEL {
+      const auto line = [=](Index y) LINEAMENT_KERNEL { return padded + y % band * (width + 2 * reach); };
+      for (Index first = 0; first < rows; first += band) {
+        const Index end = std::min(first + band, rows);
+        for (Index y = first; y < end; ++y) {
+          const Index top = std::max<Index>(y - reach, 0);
+          const Index taps = std::min(y + reach + 1, rows) - top;
+          detail::Mix<Scalar>{in + top * width, width, weights + reach + top - y, taps}.into(isa, line(y) + reach, width);
+        }
+        for (Index y = first; y < end; ++y) {
+          detail::Mix<Scalar>{line(y), 1, weights, 2 * reach + 1}.into(isa, out + y * width, width);
+        }
+        for (Index y = first; y < end; ++y) {
+          kernels::vector_loop(width, [across, row = out + y * width, gain = down[y]](Index x) LINEAMENT_KERNEL { row[x] *= gain * across[x]; });
+        }
+      }
+    });
+    return result;
+  }
 };
 
 }  // namespace lineament

@@ -51,6 +51,12 @@ void require_length(const MatrixView<Scalar>& samples, Index length) {
                   samples.rows(), " by ", samples.cols(), " matrix");
 }
 
+template <class Scalar>
+void require_some(const MatrixView<Scalar>& samples) {
+  detail::require(samples.size() > 0, "expected samples to fit to, got a ", samples.rows(), " by ",
+                  samples.cols(), " matrix");
+}
+
 /// What a model asks of the samples that it is given.
 template <class Scalar>
 void require_samples(const MatrixView<Scalar>& samples, Index length) {
@@ -62,8 +68,7 @@ void require_samples(const MatrixView<Scalar>& samples, Index length) {
 /// What a recipe asks of the samples that it is fitted to.
 template <class Scalar>
 void require_training_samples(const MatrixView<Scalar>& samples) {
-  detail::require(samples.size() > 0, "expected samples to fit to, got a ", samples.rows(), " by ",
-                  samples.cols(), " matrix");
+  require_some(samples);
   require_samples(samples, samples.rows());
 }
 

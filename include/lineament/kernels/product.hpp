@@ -24,16 +24,17 @@ struct Block {
 enum class Part { whole, lower_triangle };
 
 /// left * right, where pack(panels, block) supplies the left operand a block at a time.
-template <class Scalar, class Packer>
+template <class Term, class Scalar, class Packer>
 Matrix<Scalar> blocked_product(Index rows, const Packer& pack, const MatrixView<Scalar>& right, Part part,
                                const Execution& policy) {
   if (right.rows() == 0) return Matrix<Scalar>::Zero(rows, right.cols());
   Matrix<Scalar> result(rows, right.cols());
-  policy.run_blocks(rows, Block::max_rows, [&](Index first, Index count) {
+  const bool hugs_diagonal = part == Part::lower_triangle && rows <= 4 * Block::max_rows;
+  policy.run_blocks(rows, hugs_diagonal ? Block::max_rows / 4 : Block::max_rows, [&](Index first, Index count) {
     Panels<Scalar> panels;
     for (Index k = 0; k < right.rows(); k += Block::max_depth) {
       pack(panels, Block{first, count, k, std::min(Block::max_depth, right.rows() - k)});
-      run_tiles<ProductTerm, Scalar>({.left = &panels,
+      run_tiles<Term, Scalar>({.left = &panels,
                                       .first_row = 0,
                                       .end_row = count,
                                       .right = {right.data() + k, right.outerStride()},
@@ -55,6 +56,7 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
     dispatch([block, from = left.from(block.first_row, block.first_k), to = panels.row(0)](auto /*isa*/) LINEAMENT_KERNEL {
       for (Index k = 0; k < block.depth; ++k) {
         for (Index i = 0; i < block.rows; i += height) {
+          __builtin_prefetch(from.at(i, std::min(k + 8, block.depth - 1)));  // columns lie too far apart to be foreseen
           const auto copy = [source = from.at(i, k), slice = to + i * block.depth + k * height](Index lane)
               LINEAMENT_KERNEL { slice[lane] = static_cast<Scalar>(source[lane]); };
           if (i + height <= block.rows) {
@@ -66,7 +68,7 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
       }
     });
   };
-  return blocked_product(rows, pack, right, Part::whole, policy);
+  return blocked_product<ProductTerm>(rows, pack, right, Part::whole, policy);
 }
 
 template <class Scalar>
@@ -75,14 +77,14 @@ Matrix<Scalar> product(const MatrixView<Scalar>& left, const MatrixView<Scalar>&
 }
 
 /// left^T * right: the inner products of the columns.
-template <class Scalar>
+template <class Scalar, class Term = ProductTerm>
 Matrix<Scalar> inner_products(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                               const Execution& policy, Part part = Part::whole) {
   const auto pack = [&left](Panels<Scalar>& panels, Block block) {
     panels.resize(0, block.depth);
     panels.append(left.block(block.first_k, block.first_row, block.depth, block.rows));
   };
-  return blocked_product(left.cols(), pack, right, part, policy);
+  return blocked_product<Term>(left.cols(), pack, right, part, policy);
 }
 
 /// Copies the lower triangle of a square matrix over the upper.

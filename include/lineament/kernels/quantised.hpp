@@ -32,8 +32,7 @@ class QuantisedVectors {
     codes_.bottomRows(codes_.rows() - origin.size()).setZero();
     policy.run_blocks(count(), 32, [&](Index first, Index length) {
       for (Index j = first; j < first + length; ++j) {
-        scales_[j] = round(vectors.col(j).data(), origin.data(), origin.size(), codes_.col(j).data());
-        totals_[j] = total(j);
+        round(j, vectors.col(j).data(), origin.data(), origin.size());
       }
     });
   }
@@ -48,12 +47,23 @@ class QuantisedVectors {
   [[nodiscard]] const Matrix<std::int8_t>& codes() const { return codes_; }
   [[nodiscard]] const Vector<Scalar>& scales() const { return scales_; }
 
-  /// The sum of each vector's codes.
-  [[nodiscard]] const Vector<std::int32_t>& totals() const { return totals_; }
+  /// The codes four at a time.
+  [[nodiscard]] Eigen::Map<const Matrix<Quad>> quads() const {
+    return {reinterpret_cast<const Quad*>(codes_.data()), codes_.rows() / 4, count()};
+  }
 
-  /// The codes four at a time. Kernels read them through memcpy only.
-  [[nodiscard]] Columns<const Quad> quads() const {
-    return {reinterpret_cast<const Quad*>(codes_.data()), codes_.rows() / 4};
+  /// The exact sums, from those that `ByteTerm` gave with these vectors on the right.
+  [[nodiscard]] Matrix<std::int32_t> unbiased(const Matrix<Quad>& sums) const {
+    const Vector<Quad> excess = ByteTerm::bias(active_set()) * totals_.template cast<Quad>();
+    return (sums.rowwise() - excess.transpose()).template cast<std::int32_t>();
+  }
+
+  /// The inner product of each rounded vector with each.
+  [[nodiscard]] Matrix<Scalar> gram(const Execution& policy) const {
+    const auto sums = unbiased(inner_products<Quad, ByteTerm>(quads(), quads(), policy, Part::lower_triangle));
+    Matrix<Scalar> result = scales_.asDiagonal() * sums.template cast<Scalar>() * scales_.asDiagonal();
+    mirror_lower(result);
+    return result;
   }
 
   void save(Writer& out) const { out.write(codes_, scales_); }
@@ -66,44 +76,37 @@ class QuantisedVectors {
     Reader::expect(codes.size() > 0 && codes.rows() == padded(codes.rows()) && codes.minCoeff() >= -127 &&
                        result.scales_.size() == codes.cols(),
                    "whole quads of codes, and a scale for each vector");
-    result.totals_ = Vector<std::int32_t>::NullaryExpr(codes.cols(), [&](Index j) { return result.total(j); });
+    result.totals_ = codes.template cast<std::int32_t>().colwise().sum();
     return result;
   }
 
  private:
-  static Scalar round(const Scalar* values, const Scalar* origin, Index length, std::int8_t* codes) {
+  void round(Index vector, const Scalar* values, const Scalar* origin, Index length) {
     const auto offset = [values, origin](Index i) LINEAMENT_KERNEL { return values[i] - origin[i]; };
     const auto largest = max_magnitude<Scalar>(length, offset);
     require_in_range(largest);
-    const Scalar scale = std::max(largest / 127, std::numeric_limits<Scalar>::min());
-    dispatch([=, gain = 1 / scale](auto /*isa*/) LINEAMENT_KERNEL {
-      vector_loop(length, [=](Index i) LINEAMENT_KERNEL {  // truncating a positive number rounds it down
-        codes[i] = static_cast<std::int8_t>(static_cast<int>(offset(i) * gain + Scalar{128.5}) - 128);
+    scales_[vector] = std::max(largest / 127, std::numeric_limits<Scalar>::min());
+    totals_[vector] = dispatch([=, gain = 1 / scales_[vector], codes = codes_.col(vector).data()](auto /*isa*/) LINEAMENT_KERNEL {
+      std::int32_t total = 0;
+      vector_loop(length, [=, &total](Index i) LINEAMENT_KERNEL {
+        const int code = static_cast<int>(offset(i) * gain + Scalar{128.5}) - 128;  // a positive number truncates downwards
+        codes[i] = static_cast<std::int8_t>(code);
+        total += code;
       });
-    });
-    return scale;
-  }
-
-  [[nodiscard]] std::int32_t total(Index vector) const {
-    return dispatch([codes = codes_.col(vector).data(), length = codes_.rows()](auto /*isa*/) LINEAMENT_KERNEL {
-      std::int32_t sum = 0;
-      vector_loop(length, [&sum, codes](Index i) LINEAMENT_KERNEL { sum += codes[i]; });
-      return sum;
+      return total;
     });
   }
 
   Matrix<std::int8_t> codes_;
   Vector<Scalar> scales_;
-  Vector<std::int32_t> totals_;
+  Vector<std::int32_t> totals_;  // the sum of each vector's codes
 };
 
 /// The left operand of an integer product: plain for a device or a file, and in panels for the host.
 template <class Scalar>
 class QuantisedWeights {
  public:
-  explicit QuantisedWeights(QuantisedVectors<Scalar> rows) : rows_(std::move(rows)), panels_(rows_.quads().stride) {
-    panels_.append(rows_.quads().data, rows_.quads().stride, rows_.count());
-  }
+  explicit QuantisedWeights(QuantisedVectors<Scalar> rows) : rows_(std::move(rows)), panels_(rows_.quads()) {}
 
   [[nodiscard]] const QuantisedVectors<Scalar>& rows() const { return rows_; }
 
@@ -115,11 +118,7 @@ class QuantisedWeights {
     if (policy.offload({whole(rows_.codes()), whole(inputs.codes()), rows_.codes().rows(), whole(sums)})) {
       return sums;
     }
-    Eigen::Map<Matrix<Quad>> wrapped(reinterpret_cast<Quad*>(sums.data()), sums.rows(), sums.cols());
-    all_pairs<ByteTerm>(panels_, inputs.quads(), inputs.count(), wrapped.data(), policy);
-    const Quad bias = ByteTerm::bias(active_set());
-    for (Index j = 0; j < sums.cols(); ++j) wrapped.col(j).array() -= bias * static_cast<Quad>(inputs.totals()[j]);
-    return sums;
+    return inputs.unbiased(all_pairs<ByteTerm, Quad>(panels_, inputs.quads(), policy));
   }
 
   /// The inner product of each rounded row with each rounded input.

@@ -106,9 +106,11 @@ void run_tiles(const TileJob<T>& job) {
   });
 }
 
-/// Every row of `left` against every column of `right`, into out[j * left.rows() + i].
+/// Every row of `left` against every column of `right`.
 template <class Term, class T>
-void all_pairs(const Panels<T>& left, Columns<const T> right, Index columns, T* out, const Execution& policy) {
+Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Execution& policy) {
+  const Index columns = right.cols();
+  Matrix<T> result(left.rows(), columns);
   // A block of rows stays in cache while the columns pass. A task is long enough to repay waking a thread.
   constexpr Index cached_values = Index{1} << 16;
   constexpr Index terms_per_task = Index{1} << 22;
@@ -126,17 +128,11 @@ void all_pairs(const Panels<T>& left, Columns<const T> right, Index columns, T* 
       run_tiles<Term, T>({.left = &left,
                           .first_row = row,
                           .end_row = std::min(row + block, end),
-                          .right = right.from(0, column),
+                          .right = {right.col(column).data(), right.outerStride()},
                           .columns = std::min(width, columns - column),
-                          .out = {out + column * left.rows(), left.rows()}});
+                          .out = {result.col(column).data(), left.rows()}});
     }
   });
-}
-
-template <class Term, class Scalar>
-Matrix<Scalar> all_pairs(const Panels<Scalar>& left, const MatrixView<Scalar>& right, const Execution& policy) {
-  Matrix<Scalar> result(left.rows(), right.cols());
-  all_pairs<Term, Scalar>(left, {right.data(), right.outerStride()}, right.cols(), result.data(), policy);
   return result;
 }
 

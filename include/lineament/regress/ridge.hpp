@@ -62,7 +62,6 @@ struct Ridge {
     detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
                     " inputs, got ", targets.cols());
     const Centred<Scalar> centred(inputs);
-    kernels::require_training_samples<Scalar>(targets);
     Vector<Scalar> target_mean = mean_of<Scalar>(targets);
     const Matrix<Scalar> residuals = kernels::transposed<Matrix<Scalar>>(targets.colwise() - target_mean);
     return {centred.mean(), weights(centred, residuals, policy), std::move(target_mean)};

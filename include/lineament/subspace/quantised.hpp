@@ -22,7 +22,12 @@ class QuantisedProjection {
   [[nodiscard]] Index dimension() const { return weights_.rows().count(); }
 
   [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples, const Execution& policy = {}) const {
-    return weights_.products({samples, mean_, policy}, policy);
+    return project_offsets({samples, mean_, policy}, policy);
+  }
+
+  /// For samples from which the mean is already taken.
+  [[nodiscard]] Matrix<Scalar> project_offsets(const kernels::QuantisedVectors<Scalar>& offsets, const Execution& policy) const {
+    return weights_.products(offsets, policy);
   }
 
   void save(Writer& out) const { out.write(mean_, weights_); }
@@ -45,15 +50,17 @@ template <class Linear>
 struct Quantised {
   Linear linear{};
 
+  template <class Scalar>
+  static constexpr bool fits_centred = requires { typename ModelOf<Linear, Centred<Scalar>>; };
+
   static std::string tag() { return "quantised(" + std::string(Linear::tag()) + ")"; }
 
   template <class Scalar>
   requires std::derived_from<ModelOf<Linear, Matrix<Scalar>>, LinearProjection<Scalar>>
   [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                                 const Execution& policy = {}) const {
-    if constexpr (requires { typename ModelOf<Linear, Centred<Scalar>>; }) {
-      const Centred<Scalar> rounded(samples, Precision::eight_bit, policy);
-      return QuantisedProjection<Scalar>(lineament::fit(linear, rounded, labels, policy), policy);
+    if constexpr (fits_centred<Scalar>) {
+      return fit_and_project(samples, labels, policy).model;
     } else {
       return QuantisedProjection<Scalar>(lineament::fit(linear, samples, labels, policy), policy);
     }
@@ -63,6 +70,17 @@ struct Quantised {
   requires Unsupervised<Linear, Matrix<Scalar>>
   [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples, const Execution& policy = {}) const {
     return fit(samples, Labels{}, policy);
+  }
+
+  /// Rounds the samples once for both steps.
+  template <class Scalar>
+  requires fits_centred<Scalar>
+  [[nodiscard]] auto fit_and_project(const Matrix<Scalar>& samples, Labels labels, const Execution& policy) const
+      -> Projected<QuantisedProjection<Scalar>, Scalar> {
+    const Centred<Scalar> centred(samples, Precision::eight_bit, policy);
+    QuantisedProjection<Scalar> model(lineament::fit(linear, centred, labels, policy), policy);
+    Matrix<Scalar> coordinates = centred.rounded() ? model.project_offsets(*centred.rounded(), policy) : model.project(samples, policy);
+    return {std::move(model), std::move(coordinates)};
   }
 };
 

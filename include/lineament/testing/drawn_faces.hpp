@@ -65,6 +65,17 @@ inline double tone_at(const std::vector<Patch>& patches, double x, double y, dou
   return tone;
 }
 
+/// A grid of values, stretched over -1 to 1 each way and read between its points.
+inline double grain_at(const Matrix<double>& grid, double x, double y) {
+  const auto last = static_cast<double>(grid.rows() - 2);
+  const double u = std::clamp((x + 1) / 2, 0.0, 1.0) * last;
+  const double v = std::clamp((y + 1) / 2, 0.0, 1.0) * last;
+  const auto i = static_cast<Index>(u);
+  const auto j = static_cast<Index>(v);
+  const auto across = [&](Index row) { return grid(i, row) + (u - static_cast<double>(i)) * (grid(i + 1, row) - grid(i, row)); };
+  return across(j) + (v - static_cast<double>(j)) * (across(j + 1) - across(j));
+}
+
 }  // namespace drawing
 
 /// One photo of one person. Photos differ in position, tilt, light, expression and noise.
@@ -73,6 +84,7 @@ inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::ui
   const std::uint64_t identity = Random(Random(seed).bits() + detail::to_size(person)).bits();
   Random shot(Random(identity + 1 + detail::to_size(photo)).bits());
   const std::vector<drawing::Patch> patches = drawing::features(Random(identity), shot);
+  const Matrix<double> complexion = 0.07 * Random(~identity).normal<double>(14, 14);
   const double zoom = shot.uniform(0.97, 1.03);
   const double tilt = shot.uniform(-0.05, 0.05);
   const double shift_x = shot.uniform(-0.04, 0.04);
@@ -86,7 +98,9 @@ inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::ui
     for (Index column = 0; column < size.width; ++column) {
       const double x = (2 * static_cast<double>(column) + 1) / static_cast<double>(size.width) - 1;
       const double y = (2 * static_cast<double>(row) + 1) / static_cast<double>(size.height) - 1;
-      const double tone = drawing::tone_at(patches, zoom * (x + tilt * y) + shift_x, zoom * (y - tilt * x) + shift_y, background);
+      const double head_x = zoom * (x + tilt * y) + shift_x;
+      const double head_y = zoom * (y - tilt * x) + shift_y;
+      const double tone = drawing::tone_at(patches, head_x, head_y, background) * (1 + drawing::grain_at(complexion, head_x, head_y));
       grey(row, column) = tone * (exposure + side_light * x) + shot.uniform(-0.008, 0.008);
     }
   }

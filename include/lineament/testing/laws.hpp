@@ -182,6 +182,9 @@ template <class Scalar = float, SubspaceModel<Scalar> Recipe>
   const auto model = fit(data.samples, Execution());
   const Matrix<Scalar> coordinates = model.project(data.samples, Execution());
   ledger.check("the dimension is the number of coordinates", [&] { return coordinates.rows() == model.dimension(); });
+  ledger.check("fitting and projecting at once gives the same coordinates", [&] {
+    return laws::close(lineament::fit_and_project(recipe, data.samples, data.labels).coordinates, coordinates);
+  });
   ledger.check("every coordinate varies over the training samples", [&] {
     return (coordinates.rowwise().maxCoeff() - coordinates.rowwise().minCoeff()).minCoeff() > 0;
   });
