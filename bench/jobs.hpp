@@ -25,13 +25,15 @@ struct FaceJob {
 
   FaceJob(lm::Index people, lm::Index photos, lm::Size size)
       : training(lm::testing::DrawnFaces{.people = people, .photos = photos, .size = size}.draw()),
-        probes(lm::testing::DrawnFaces{.people = 40, .photos = 5, .first_photo = photos, .size = size}.draw()) {}
+        probes(
+            lm::testing::DrawnFaces{.people = 40, .photos = 5, .first_photo = photos, .size = size}.draw()) {}
 
   /// `best_match(i)` is the person that a side ranks first for probe i.
   template <class BestMatch>
   void check(benchmark::State& state, const BestMatch& best_match) const {
     int right = 0;
-    for (std::size_t i = 0; i < probes.people.size(); i += 10) right += static_cast<int>(best_match(i) == probes.people[i]);
+    for (std::size_t i = 0; i < probes.people.size(); i += 10)
+      right += static_cast<int>(best_match(i) == probes.people[i]);
     if (right < 16) state.SkipWithError("fewer than 16 of 20 probes were ranked first");
   }
 };
@@ -50,7 +52,8 @@ inline const FaceJob& twelve_hundred_faces() {
 struct ClusterJob {
   static constexpr int clusters = 32;
   static constexpr int iterations = 20;
-  lm::Matrix<float> points = lm::testing::Blobs{.classes = 1000, .each = 100, .length = 64, .spread = 1}.draw().samples;
+  lm::Matrix<float> points =
+      lm::testing::Blobs{.classes = 1000, .each = 100, .length = 64, .spread = 1}.draw().samples;
 
   void check(benchmark::State& state, double squared_error) const {
     const lm::Vector<float> mean = points.rowwise().mean();

@@ -31,11 +31,14 @@ struct PeerJob {
     for (const lm::Image& image : job.training.samples) training.push_back(to_mat(image));
     for (const lm::Image& image : job.probes.samples) probes.push_back(to_mat(image));
     const std::vector<std::string>& people = job.training.people;
-    for (const std::string& person : people) labels.push_back(static_cast<int>(std::ranges::find(people, person) - people.begin()));
+    for (const std::string& person : people)
+      labels.push_back(static_cast<int>(std::ranges::find(people, person) - people.begin()));
   }
 
   void check(benchmark::State& state, const Recogniser& model) const {
-    job.check(state, [&](std::size_t i) { return job.training.people.at(static_cast<std::size_t>(model->predict(probes[i]))); });
+    job.check(state, [&](std::size_t i) {
+      return job.training.people.at(static_cast<std::size_t>(model->predict(probes[i])));
+    });
   }
 };
 
@@ -50,7 +53,8 @@ void identify(benchmark::State& state, const Recogniser& model, int probes_per_s
   model->train(job.training, job.labels);
   std::size_t next = 0;
   for ([[maybe_unused]] auto step : state) {
-    for (int i = 0; i < probes_per_step; ++i) benchmark::DoNotOptimize(model->predict(job.probes[next++ % job.probes.size()]));
+    for (int i = 0; i < probes_per_step; ++i)
+      benchmark::DoNotOptimize(model->predict(job.probes[next++ % job.probes.size()]));
   }
   job.check(state, model);
 }
@@ -63,7 +67,8 @@ void kmeans(benchmark::State& state) {
   double error = 0;
   for ([[maybe_unused]] auto step : state) {
     error = cv::kmeans(points, ClusterJob::clusters, labels,
-                       {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, ClusterJob::iterations, 0}, 1, cv::KMEANS_PP_CENTERS);
+                       {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, ClusterJob::iterations, 0}, 1,
+                       cv::KMEANS_PP_CENTERS);
   }
   job.check(state, error);
 }
@@ -87,16 +92,25 @@ bool add_image_job(const std::string& name, Work work) {
   using Fisherfaces = cv::face::FisherFaceRecognizer;
   using Lbph = cv::face::LBPHFaceRecognizer;
   cv::setNumThreads(1);
-  add("vs/eigenfaces_fit/peer", [](State& state) { fit(state, Eigenfaces::create(components), two_hundred_faces()); });
-  add("vs/eigenfaces_fit_large/peer", [](State& state) { fit(state, Eigenfaces::create(components), twelve_hundred_faces()); });
-  add("vs/fisherfaces_fit/peer", [](State& state) { fit(state, Fisherfaces::create(), two_hundred_faces()); });
+  add("vs/eigenfaces_fit/peer",
+      [](State& state) { fit(state, Eigenfaces::create(components), two_hundred_faces()); });
+  add("vs/eigenfaces_fit_large/peer",
+      [](State& state) { fit(state, Eigenfaces::create(components), twelve_hundred_faces()); });
+  add("vs/fisherfaces_fit/peer",
+      [](State& state) { fit(state, Fisherfaces::create(), two_hundred_faces()); });
   add("vs/lbph_fit/peer", [](State& state) { fit(state, Lbph::create(), two_hundred_faces()); });
-  add("vs/eigenfaces_identify/peer", [](State& state) { identify(state, Eigenfaces::create(components), 1); });
-  add("vs/eigenfaces_identify_batch/peer", [](State& state) { identify(state, Eigenfaces::create(components), 200); });
+  add("vs/eigenfaces_identify/peer",
+      [](State& state) { identify(state, Eigenfaces::create(components), 1); });
+  add("vs/eigenfaces_identify_batch/peer",
+      [](State& state) { identify(state, Eigenfaces::create(components), 200); });
   add("vs/fisherfaces_identify/peer", [](State& state) { identify(state, Fisherfaces::create(), 1); });
   add("vs/lbph_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
-  add_image_job("vs/resize/peer", [](const cv::Mat& face, cv::Mat& result) { cv::resize(face, result, {64, 64}, 0, 0, cv::INTER_AREA); });
-  add_image_job("vs/smooth/peer", [](const cv::Mat& face, cv::Mat& result) { cv::GaussianBlur(face, result, {11, 11}, 1.5); });
+  add_image_job("vs/resize/peer", [](const cv::Mat& face, cv::Mat& result) {
+    cv::resize(face, result, {64, 64}, 0, 0, cv::INTER_AREA);
+  });
+  add_image_job("vs/smooth/peer", [](const cv::Mat& face, cv::Mat& result) {
+    cv::GaussianBlur(face, result, {11, 11}, 1.5);
+  });
   return add("vs/kmeans/peer", kmeans);
 }();
 

@@ -31,12 +31,15 @@ void ridge(benchmark::State& state) {
 void product(benchmark::State& state) {
   constexpr lm::Index size = 1000;
   const lm::Matrix<float> matrix = lm::Random(0).normal(size, size);
-  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::kernels::product<float>(matrix, matrix, {}));
+  for ([[maybe_unused]] auto step : state)
+    benchmark::DoNotOptimize(lm::kernels::product<float>(matrix, matrix, {}));
   state.counters["flops"] = {2.0 * size * size * size, benchmark::Counter::kIsIterationInvariantRate};
 }
 
 [[maybe_unused]] const bool added = [] {
-  add_image_job("vs/resize/lineament", [](const auto& face) { return lm::Resize{64, 64, lm::Resampling::area}.filter(face); });
+  add_image_job("vs/resize/lineament", [](const auto& face) {
+    return lm::Resize{64, 64, lm::Resampling::area}.filter(face);
+  });
   add_image_job("vs/smooth/lineament", [](const auto& face) { return lm::Smooth{1.5}.filter(face); });
   add_image_job("part/lbp", [](const auto& face) { return lm::LbpHistograms{}.describe(face); });
   add("vs/kmeans/lineament", kmeans);

@@ -15,7 +15,8 @@ lm::Eigenfaces eigenfaces(lm::Size size) {
 
 template <class Gallery>
 void check(benchmark::State& state, const FaceJob& job, const Gallery& gallery) {
-  job.check(state, [&](std::size_t i) { return gallery.identify(job.probes.samples[i]).candidates.front().person; });
+  job.check(state,
+            [&](std::size_t i) { return gallery.identify(job.probes.samples[i]).candidates.front().person; });
 }
 
 template <class Recipe>
@@ -48,7 +49,9 @@ void identify_batch(benchmark::State& state) {
 void train(benchmark::State& state, const char* method, lm::Index people, lm::Index threads) {
   const FaceJob job(people, people > 40 ? 10 : 5, face_size);
   lm::ThreadPool pool(threads);
-  const auto run = [&] { return lm::train_method(method, job.training, lm::TrainOptions{}, lm::Threads(pool)); };
+  const auto run = [&] {
+    return lm::train_method(method, job.training, lm::TrainOptions{}, lm::Threads(pool));
+  };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
 }
 
@@ -60,8 +63,10 @@ void load(benchmark::State& state) {
 
 [[maybe_unused]] const bool added = [] {
   using State = benchmark::State;
-  add("vs/eigenfaces_fit/lineament", [](State& state) { fit(state, eigenfaces(face_size), two_hundred_faces()); });
-  add("vs/eigenfaces_fit_large/lineament", [](State& state) { fit(state, eigenfaces(small_size), twelve_hundred_faces()); });
+  add("vs/eigenfaces_fit/lineament",
+      [](State& state) { fit(state, eigenfaces(face_size), two_hundred_faces()); });
+  add("vs/eigenfaces_fit_large/lineament",
+      [](State& state) { fit(state, eigenfaces(small_size), twelve_hundred_faces()); });
   add("vs/fisherfaces_fit/lineament", [](State& state) {
     fit(state, lm::Fisherfaces{.resize = {face_size.width, face_size.height}}, two_hundred_faces());
   });

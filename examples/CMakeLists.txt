@@ -9,7 +9,9 @@ if(LINEAMENT_INSTALL)
   install(TARGETS lineament_program OPTIONAL)
 endif()
 
-foreach(example IN ITEMS demo)
+set(lineament_examples demo)
+set(lineament_examples ${lineament_examples} PARENT_SCOPE)  # the tests run each
+foreach(example IN LISTS lineament_examples)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE lineament::io)
 endforeach()

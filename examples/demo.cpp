@@ -55,8 +55,8 @@ void show(const char* title, const Views& probes, const std::vector<lm::Identifi
     first += static_cast<int>(right);
     (right ? named : misnamed) += static_cast<int>(results[i].person.has_value());
     if (i % (results.size() / 5 + 1) != 0) continue;
-    std::cout << "  " << probes.people[i] << " -> " << results[i].person.value_or("unknown") << "  (closest: "
-              << best.person << ", score " << best.score << ")\n";
+    std::cout << "  " << probes.people[i] << " -> " << results[i].person.value_or("unknown")
+              << "  (closest: " << best.person << ", score " << best.score << ")\n";
   }
   std::cout << "  Of " << results.size() << ": " << first << " ranked first, " << named << " named rightly, "
             << misnamed << " named wrongly.\n";
@@ -65,8 +65,8 @@ void show(const char* title, const Views& probes, const std::vector<lm::Identifi
 void run(const lm::Faces& faces) {
   const Split parts = split(faces);
   const auto gallery = lm::train(lm::Fisherfaces{}, parts.training);
-  std::cout << "Trained fisherfaces on " << parts.training.samples.size() << " photos of " << gallery.people().size()
-            << " people.\n";
+  std::cout << "Trained fisherfaces on " << parts.training.samples.size() << " photos of "
+            << gallery.people().size() << " people.\n";
   if (!gallery.calibration().can_name()) std::cout << "Note: " << gallery.calibration().advice() << ".\n";
 
   show("New photos of enrolled people", parts.known, gallery.identify(parts.known.samples));

@@ -22,12 +22,19 @@ class CommandLine {
     app_.require_subcommand(0, 1);
 
     CLI::App* command = add("train", "Fit a method to labelled faces, enrol them and calibrate", &train);
-    command->add_option("SOURCE", given_.source, "A folder with one folder per person, or a list of path;person lines")->required();
+    command
+        ->add_option("SOURCE", given_.source,
+                     "A folder with one folder per person, or a list of path;person lines")
+        ->required();
     command->add_option("-o,--output", given_.model, "The model file to write")->required();
-    command->add_option("--method", given_.method, "One of default, " + method_names())->capture_default_str();
-    command->add_option("--strangers", given_.strangers, "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
-    command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")->capture_default_str();
-    command->add_option("--seed", given_.seed, "Chooses who is held out in calibration")->capture_default_str();
+    command->add_option("--method", given_.method, "One of default, " + method_names())
+        ->capture_default_str();
+    command->add_option("--strangers", given_.strangers,
+                        "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
+    command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
+        ->capture_default_str();
+    command->add_option("--seed", given_.seed, "Chooses who is held out in calibration")
+        ->capture_default_str();
     add_image_options(command);
 
     command = add_for_person("enrol", "Add photos of a new or known person, with no refit", &enrol);
@@ -39,7 +46,9 @@ class CommandLine {
     command = add_for_model("identify", "Say who each image shows, or that it is a stranger", &identify);
     command->add_option("IMAGE", given_.images, "The images")->required();
     command->add_flag("--json", given_.json, "Print a line of JSON for each image");
-    command->add_option("--top", given_.top, "How many candidates to list")->check(CLI::Range(1, 1 << 30))->capture_default_str();
+    command->add_option("--top", given_.top, "How many candidates to list")
+        ->check(CLI::Range(1, 1 << 30))
+        ->capture_default_str();
     add_image_options(command);
 
     command = add_for_person("verify", "Say whether an image shows this person", &verify);

@@ -40,7 +40,8 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   say("enrolled ", count_of(std::ssize(files), "photo", "photos"), " of ", arguments.person,
       report.new_person ? ", a new person" : ", who was already known");
   for (const auto& [sample, other] : report.lookalikes) {
-    say("warning: ", lm::detail::at(arguments.images, sample), " matches ", other.person, ", who is already enrolled");
+    say("warning: ", lm::detail::at(arguments.images, sample), " matches ", other.person,
+        ", who is already enrolled");
   }
   if (!advice.empty()) say(advice, ". Enrolling does not calibrate: train again");
   return done;
@@ -50,7 +51,8 @@ Status forget(const Arguments& arguments, const lm::Execution& /*policy*/) {
   const lm::Erasure report =
       edit(arguments.model, [&](lm::AnyRecogniser& gallery) { return gallery.forget(arguments.person); });
   say("erased the name and ", count_of(report.templates, "template", "templates"), " of ", arguments.person);
-  if (report.shaped_the_fit) say("the fitted stages still derive from their photos: train again without them to remove that");
+  if (report.shaped_the_fit)
+    say("the fitted stages still derive from their photos: train again without them to remove that");
   return done;
 }
 
@@ -60,7 +62,8 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   const lm::ModelKind kind = gallery.model().kind();
   if (arguments.json) {
     auto people = nlohmann::ordered_json::array();
-    for (const lm::Person& person : gallery.people()) people.push_back({{"person", person.name}, {"templates", person.templates()}});
+    for (const lm::Person& person : gallery.people())
+      people.push_back({{"person", person.name}, {"templates", person.templates()}});
     std::cout << nlohmann::ordered_json{{"format", lm::format_version},
                                         {"method", kind.method},
                                         {"stages", kind.stages},
@@ -76,14 +79,16 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   std::cout << "format:       " << lm::format_version << "\nmethod:       " << kind.method
             << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension() << '\n';
   if (calibration.can_name()) {
-    std::cout << "false accept: " << calibration.false_accept() << "\nthreshold:    " << gallery.thresholds().full
-              << " (" << gallery.thresholds().low_resolution << " for small probes)\n";
+    std::cout << "false accept: " << calibration.false_accept()
+              << "\nthreshold:    " << gallery.thresholds().full << " ("
+              << gallery.thresholds().low_resolution << " for small probes)\n";
   } else {
     std::cout << "uncalibrated: " << calibration.advice() << '\n';
   }
   std::cout << "people:       " << gallery.people().size() << '\n';
   for (const lm::Person& person : gallery.people()) {
-    std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates") << ")\n";
+    std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates")
+              << ")\n";
   }
   return done;
 }

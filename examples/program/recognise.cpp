@@ -26,7 +26,8 @@ struct Outcome {
 };
 
 /// An image that cannot be read gets an error of its own, and the rest go on.
-void identify_together(const lm::AnyRecogniser& gallery, std::span<Outcome> outcomes, lm::Top top, const lm::Execution& policy) {
+void identify_together(const lm::AnyRecogniser& gallery, std::span<Outcome> outcomes, lm::Top top,
+                       const lm::Execution& policy) {
   std::vector<lm::Image> images;
   for (Outcome& outcome : outcomes) {
     try {
@@ -48,10 +49,12 @@ std::string as_json(const Outcome& outcome) {
     line["error"] = *outcome.error;
   } else {
     const lm::Identification& result = outcome.result;
-    Json face{{"box", {0, 0, outcome.size.width, outcome.size.height}}, {"person", result.person ? Json(*result.person) : Json()}};
+    Json face{{"box", {0, 0, outcome.size.width, outcome.size.height}},
+              {"person", result.person ? Json(*result.person) : Json()}};
     if (!result.person) face["reason"] = describe(result.verdict);
     face["candidates"] = Json::array();
-    for (const auto& [person, score] : result.candidates) face["candidates"].push_back({{"person", person}, {"score", score}});
+    for (const auto& [person, score] : result.candidates)
+      face["candidates"].push_back({{"person", person}, {"score", score}});
     line["faces"].push_back(face);
   }
   return line.dump(-1, ' ', false, Json::error_handler_t::replace);  // a path need not be UTF-8
@@ -83,16 +86,19 @@ Status identify(const Arguments& arguments, const lm::Execution& policy) {
   lm::Execution().run_blocks(std::ssize(arguments.images), 512, [&](lm::Index first, lm::Index count) {
     meter({"identifying", first, std::ssize(arguments.images)});
     std::vector<Outcome> outcomes;
-    for (lm::Index i = first; i < first + count; ++i) outcomes.push_back({lm::detail::at(arguments.images, i)});
+    for (lm::Index i = first; i < first + count; ++i)
+      outcomes.push_back({lm::detail::at(arguments.images, i)});
     policy.run_blocks(count, 8, [&](lm::Index from, lm::Index length) {
-      identify_together(gallery, {&lm::detail::at(outcomes, from), lm::detail::to_size(length)}, {arguments.top}, policy);
+      identify_together(gallery, {&lm::detail::at(outcomes, from), lm::detail::to_size(length)},
+                        {arguments.top}, policy);
     });
     for (const Outcome& outcome : outcomes) {
       if (outcome.error) {
         say(*outcome.error);
         status = failed;
       }
-      if (arguments.json || !outcome.error) std::cout << (arguments.json ? as_json(outcome) : as_text(outcome)) << '\n';
+      if (arguments.json || !outcome.error)
+        std::cout << (arguments.json ? as_json(outcome) : as_text(outcome)) << '\n';
     }
   });
   return status;

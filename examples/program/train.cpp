@@ -17,7 +17,8 @@ namespace {
 void require_safe_output(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
   using lm::detail::require;
-  require(!path.empty() && fs::is_directory(fs::absolute(path).parent_path()), "there is no folder for the model \"", path.string(), '"');
+  require(!path.empty() && fs::is_directory(fs::absolute(path).parent_path()),
+          "there is no folder for the model \"", path.string(), '"');
   require(!fs::exists(path) || (fs::is_regular_file(path) && (fs::is_empty(path) || lm::is_model_file(path))),
           path.string(), " exists and is not a lineament model: choose another name, or remove it first");
 }
@@ -34,7 +35,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
     return lm::read_faces(lm::list_faces(source, unnamed), policy, std::ref(meter));
   };
   const lm::Faces people = read(arguments.source, lm::Unnamed::error);
-  const lm::Faces strangers = arguments.strangers.empty() ? lm::Faces{} : read(arguments.strangers, lm::Unnamed::separate_person);
+  const lm::Faces strangers =
+      arguments.strangers.empty() ? lm::Faces{} : read(arguments.strangers, lm::Unnamed::separate_person);
 
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
                                  .seed = arguments.seed,
@@ -46,8 +48,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);
   gallery.save(arguments.model);
 
-  say("trained ", gallery.model().kind().method, " on ", count_of(std::ssize(gallery.people()), "person", "people"),
-      ", and saved it as ", arguments.model);
+  say("trained ", gallery.model().kind().method, " on ",
+      count_of(std::ssize(gallery.people()), "person", "people"), ", and saved it as ", arguments.model);
   if (gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
   } else {

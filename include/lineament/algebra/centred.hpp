@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/quantised.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
@@ -19,14 +21,18 @@ enum class Precision { exact, eight_bit };
 template <class Scalar>
 Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
   kernels::require_some(samples);
-  Vector<double> sum = Vector<double>::Zero(samples.rows());
+  std::vector<double> sum(detail::to_size(samples.rows()));
   for (Index j = 0; j < samples.cols(); ++j) {
     kernels::require_finite(samples.col(j).data(), samples.rows());
-    kernels::dispatch([to = sum.data(), from = samples.col(j).data(), count = sum.size()](auto /*isa*/) LINEAMENT_KERNEL {
+    kernels::dispatch([to = sum.data(), from = samples.col(j).data(),
+                       count = samples.rows()](auto /*isa*/) LINEAMENT_KERNEL {
       kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += static_cast<double>(from[i]); });
     });
   }
-  return (sum / static_cast<double>(samples.cols())).template cast<Scalar>();
+  Vector<Scalar> mean(samples.rows());
+  for (Index i = 0; i < mean.size(); ++i)
+    mean[i] = static_cast<Scalar>(detail::at(sum, i) / static_cast<double>(samples.cols()));
+  return mean;
 }
 
 template <class Scalar>
@@ -40,7 +46,7 @@ class Centred {
     if (precision == Precision::eight_bit && is_tall()) {
       rounded_.emplace(samples, mean_, policy);
     } else {
-      exact_ = samples.colwise() - mean_;
+      exact_ = kernels::offsets(samples, mean_);
     }
   }
 
@@ -67,14 +73,18 @@ class Centred {
   [[nodiscard]] Matrix<Scalar> combine(const Matrix<Scalar>& weights, const Execution& policy) const {
     if (!rounded_) return kernels::product<Scalar>(exact_, weights, policy);
     const auto& codes = rounded_->codes();
-    const Matrix<Scalar> scaled = rounded_->scales().asDiagonal() * weights;
+    Matrix<Scalar> scaled(weights.rows(), weights.cols());
+    for (Index j = 0; j < weights.cols(); ++j) {
+      for (Index i = 0; i < weights.rows(); ++i) scaled(i, j) = rounded_->scales()[i] * weights(i, j);
+    }
     return kernels::product<Scalar, std::int8_t>({codes.data(), codes.rows()}, length(), scaled, policy);
   }
 
   /// A total scatter up to this is rounding error: the samples are all the same.
   [[nodiscard]] Scalar noise_floor() const {
     constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
-    return std::max(16 * epsilon * epsilon * static_cast<Scalar>(count()) * mean_.squaredNorm(),
+    return std::max(16 * epsilon * epsilon * static_cast<Scalar>(count()) *
+                        kernels::dot(mean_.data(), mean_.data(), length()),
                     std::sqrt(std::numeric_limits<Scalar>::min()));
   }
 

@@ -6,10 +6,13 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <lineament/core/execution.hpp>
 #include <lineament/core/random.hpp>
+#include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/product.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
@@ -18,8 +21,6 @@ template <class Scalar>
 struct Eigenpairs {
   Vector<Scalar> values;
   Matrix<Scalar> vectors;
-
-  [[nodiscard]] Eigenpairs first(Index count) const { return {values.head(count), vectors.leftCols(count)}; }
 };
 
 /// Pairs are taken until there are `count`, or their values add up to `sum`, or the rest are rounding error.
@@ -30,7 +31,7 @@ struct Wanted {
   /// How many of the leading values of a matrix with `size` rows that makes.
   template <class Scalar>
   [[nodiscard]] Index among(const Vector<Scalar>& values, Index size) const {
-    const Scalar noise = rounding_error(values[0], size);
+    const Scalar noise = values.size() == 0 ? 0 : rounding_error(values[0], size);
     Index taken = 0;
     for (double total = 0; taken < std::min(count, values.size()) && total < sum && values[taken] > noise;) {
       total += static_cast<double>(values[taken++]);
@@ -40,19 +41,50 @@ struct Wanted {
 
   template <class Scalar>
   static Scalar rounding_error(Scalar largest, Index size) {
-    return 4 * std::sqrt(static_cast<Scalar>(size)) * std::numeric_limits<Scalar>::epsilon() * std::abs(largest);
+    return 4 * std::sqrt(static_cast<Scalar>(size)) * std::numeric_limits<Scalar>::epsilon() *
+           std::abs(largest);
   }
 };
 
-/// Reads the lower triangle only.
-template <class Scalar>
-Eigenpairs<Scalar> all_eigenpairs(const Matrix<Scalar>& symmetric) {
-  const Eigen::SelfAdjointEigenSolver<Matrix<Scalar>> solver(symmetric);
-  detail::require(solver.info() == Eigen::Success, "the eigenvalues did not converge");
-  return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse()};
-}
-
 namespace detail {
+
+/// Eigen reduces the matrix to Q T Q^T and solves the tridiagonal T. Q is applied here, to the wanted
+/// vectors alone, which is quicker to run and far quicker to compile. Reads the lower triangle only.
+template <class Scalar>
+Eigenpairs<Scalar> dense_eigenpairs(const Matrix<Scalar>& symmetric, Wanted wanted) {
+  const Index size = symmetric.rows();
+  const Eigen::Tridiagonalization<Matrix<Scalar>> reduced(symmetric);
+  const Matrix<Scalar>& packed = reduced.packedMatrix();
+  Vector<Scalar> values(size);
+  Vector<Scalar> beside(size - 1);
+  for (Index i = 0; i < size; ++i) values[i] = packed(i, i);
+  for (Index i = 1; i < size; ++i) beside[i - 1] = packed(i, i - 1);
+  Eigen::SelfAdjointEigenSolver<Matrix<Scalar>> solver;
+  require(solver.computeFromTridiagonal(values, beside).info() == Eigen::Success,
+          "the eigenvalues did not converge");
+
+  std::reverse_copy(solver.eigenvalues().data(), solver.eigenvalues().data() + size, values.data());
+  const Index count = wanted.among(values, size);
+  Eigenpairs<Scalar> pairs{Vector<Scalar>(count), Matrix<Scalar>(size, count)};
+  for (Index j = 0; j < count; ++j) {
+    pairs.values[j] = values[j];
+    std::copy_n(&solver.eigenvectors()(0, size - 1 - j), size, &pairs.vectors(0, j));
+  }
+
+  // Q is the product of the reflections I - h v v^T, where v is 1 and then the column below the band.
+  const Vector<Scalar> h = reduced.householderCoefficients();
+  Vector<Scalar> v(size);
+  for (Index k = size - 2; k >= 0; --k) {
+    const Index length = size - 1 - k;
+    std::copy_n(&packed(k + 1, k), length, v.data());
+    v[0] = 1;
+    for (Index j = 0; j < count; ++j) {
+      Scalar* const part = &pairs.vectors(k + 1, j);
+      kernels::add_scaled(part, -h[k] * kernels::dot(v.data(), part, length), v.data(), length);
+    }
+  }
+  return pairs;
+}
 
 /// Block Lanczos with full reorthogonalisation. It grows an orthonormal basis Q of the Krylov space, along
 /// with H = Q^T A Q, whose eigenpairs (t, y) give pairs (t, Q y) of A. An eigenvalue that repeats more often
@@ -62,71 +94,86 @@ class BlockLanczos {
  public:
   static constexpr Index block = 16;
 
-  BlockLanczos(const Matrix<Scalar>& symmetric, const Execution& policy)
-      : matrix_(symmetric), policy_(policy), basis_(random_.normal<Scalar>(symmetric.rows(), block)) {
-    orthonormalise(0);
+  /// The basis may grow to `limit` columns.
+  BlockLanczos(const Matrix<Scalar>& symmetric, Index limit, const Execution& policy)
+      : matrix_(symmetric), policy_(policy), basis_(symmetric.rows(), limit + 2 * block) {
+    append(random_.normal<Scalar>(symmetric.rows(), block), 0);
   }
 
-  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] Index size() const { return block * std::ssize(bands_); }
 
-  void grow_to(Index size) {
-    const Index columns = block * ceil_div(size, block) + block;
-    basis_.conservativeResize(Eigen::NoChange, columns);
-    projected_.conservativeResizeLike(Matrix<Scalar>::Zero(columns, columns));
-    for (; size_ < size; size_ += block) {
-      const Index next = size_ + block;
-      const Matrix<Scalar> image = kernels::product<Scalar>(matrix_, basis_.middleCols(size_, block), policy_);
-      basis_.middleCols(next, block) = image;
-      orthonormalise(next);
-      projected_.block(size_, size_, 2 * block, block) =
-          kernels::inner_products<Scalar>(basis_.middleCols(size_, 2 * block), image, policy_);
+  void grow_to(Index columns) {
+    while (size() < columns) {
+      const Matrix<Scalar> image = kernels::product<Scalar>(matrix_, basis(size(), block), policy_);
+      append(image, size() + block);
+      bands_.push_back(kernels::inner_products<Scalar>(basis(size(), 2 * block), image, policy_));
     }
   }
 
   /// The wanted pairs, once the residual |A Q y - t Q y| of each is small beside t.
   [[nodiscard]] std::optional<Eigenpairs<Scalar>> converged(Wanted wanted) const {
-    const auto ritz = all_eigenpairs<Scalar>(projected_.topLeftCorner(size_, size_));
+    Eigenpairs<Scalar> ritz = dense_eigenpairs(projected(), wanted);
     const Index count = wanted.among(ritz.values, matrix_.rows());
-    if (count > size_ - block) return std::nullopt;
-    const Matrix<Scalar> residuals = kernels::product<Scalar>(
-        projected_.block(size_, size_ - block, block, block), ritz.vectors.bottomLeftCorner(block, count), policy_);
+    if (count > size() - block) return std::nullopt;
+    const Matrix<Scalar> residuals =
+        kernels::product<Scalar, Scalar>({&bands_.back()(block, 0), 2 * block}, block,
+                                         ritz.vectors.block(size() - block, 0, block, count), policy_);
     const Scalar tolerance = std::sqrt(std::numeric_limits<Scalar>::epsilon());
-    const Scalar noise = Wanted::rounding_error(ritz.values[0], matrix_.rows());
+    Vector<Scalar> values(count);
     for (Index i = 0; i < count; ++i) {
-      if (residuals.col(i).norm() > tolerance * ritz.values[i] + noise) return std::nullopt;
+      values[i] = ritz.values[i];
+      const Scalar noise = Wanted::rounding_error(values[0], matrix_.rows());
+      if (kernels::norm(&residuals(0, i), block) > tolerance * values[i] + noise) return std::nullopt;
     }
-    return Eigenpairs<Scalar>{ritz.values.head(count), kernels::product<Scalar>(
-                                                           basis_.leftCols(size_), ritz.vectors.leftCols(count), policy_)};
+    return {{std::move(values),
+             kernels::product<Scalar>(basis(0, size()), ritz.vectors.block(0, 0, size(), count), policy_)}};
   }
 
  private:
-  /// Makes the block at `first` orthonormal, and orthogonal to all before it. A column with nothing new
+  [[nodiscard]] auto basis(Index first, Index count) const {
+    return basis_.block(0, first, basis_.rows(), count);
+  }
+
+  /// The lower triangle of H.
+  [[nodiscard]] Matrix<Scalar> projected() const {
+    Matrix<Scalar> lower = Matrix<Scalar>::Zero(size(), size());
+    for (Index j = 0; j < size(); ++j) {
+      const Index top = j - j % block;
+      std::copy_n(&at(bands_, j / block)(0, j % block), std::min(2 * block, size() - top), &lower(top, j));
+    }
+    return lower;
+  }
+
+  /// Puts the block at `first`, orthonormal and orthogonal to all before it. A column with nothing new
   /// in it gives way to a random one. A round that cancels little leaves the rest exact to rounding.
-  void orthonormalise(Index first) {
-    auto fresh = basis_.middleCols(first, block);
-    const auto earlier = basis_.leftCols(first);
+  void append(Matrix<Scalar> fresh, Index first) {
+    const Index rows = fresh.rows();
     for (bool cancelled = true; cancelled;) {
       cancelled = false;
-      const Vector<Scalar> before = fresh.colwise().norm();
-      fresh -= kernels::product<Scalar>(earlier, kernels::inner_products<Scalar>(earlier, fresh, policy_), policy_);
+      const Matrix<Scalar> old = kernels::product<Scalar>(
+          basis(0, first), kernels::inner_products<Scalar>(basis(0, first), fresh, policy_), policy_);
       for (Index j = 0; j < block; ++j) {
-        for (Index i = 0; i < j; ++i) fresh.col(j) -= fresh.col(i).dot(fresh.col(j)) * fresh.col(i);
-        const Scalar after = fresh.col(j).norm();
-        cancelled = cancelled || 2 * after <= before[j];
-        if (after <= std::numeric_limits<Scalar>::epsilon() * before[j]) {
-          fresh.col(j) = random_.normal<Scalar>(fresh.rows(), 1);
+        Scalar* const column = &fresh(0, j);
+        const Scalar before = kernels::norm(column, rows);
+        kernels::add_scaled<Scalar>(column, -1, &old(0, j), rows);
+        for (Index i = 0; i < j; ++i)
+          kernels::add_scaled(column, -kernels::dot(&fresh(0, i), column, rows), &fresh(0, i), rows);
+        const Scalar after = kernels::norm(column, rows);
+        cancelled = cancelled || 2 * after <= before;
+        if (after <= std::numeric_limits<Scalar>::epsilon() * before) {
+          std::copy_n(random_.normal<Scalar>(rows, 1).data(), rows, column);
         }
-        fresh.col(j).normalize();
+        kernels::normalise(column, rows);
       }
     }
+    std::copy_n(fresh.data(), fresh.size(), &basis_(0, first));
   }
 
   const Matrix<Scalar>& matrix_;
   const Execution& policy_;
   Random random_{0};
-  Matrix<Scalar> basis_;      // size_ columns, then the block that comes next
-  Matrix<Scalar> projected_;  // the lower triangle of H, which is block tridiagonal
-  Index size_ = 0;
+  Matrix<Scalar> basis_;               // size() columns, then the block that comes next
+  std::vector<Matrix<Scalar>> bands_;  // H is block tridiagonal: each diagonal block, over the one below
 };
 
 }  // namespace detail
@@ -135,8 +182,9 @@ class BlockLanczos {
 template <class Scalar>
 Eigenpairs<Scalar> leading_eigenpairs(Matrix<Scalar> symmetric, Wanted wanted, const Execution& policy = {}) {
   // Entries near 1 keep the squares in the norms from overflowing or vanishing.
-  const Scalar scale = std::max(symmetric.cwiseAbs().maxCoeff(), std::numeric_limits<Scalar>::min());
-  symmetric /= scale;
+  const Scalar scale = std::max(kernels::max_magnitude(symmetric.data(), symmetric.size()),
+                                std::numeric_limits<Scalar>::min());
+  kernels::scale(symmetric.data(), 1 / scale, symmetric.size());
   wanted.sum /= static_cast<double>(scale);
 
   const Index rows = symmetric.rows();
@@ -144,17 +192,14 @@ Eigenpairs<Scalar> leading_eigenpairs(Matrix<Scalar> symmetric, Wanted wanted, c
   const Index guess = std::min({wanted.count, rows, std::isinf(wanted.sum) ? rows : Index{50}});
   std::optional<Eigenpairs<Scalar>> pairs;
   if (Index size = 5 * guess / 2 + 96; size <= limit) {
-    detail::BlockLanczos<Scalar> lanczos(symmetric, policy);
+    detail::BlockLanczos<Scalar> lanczos(symmetric, limit, policy);
     for (; !pairs && size <= limit; size = lanczos.size() * 7 / 5) {
       lanczos.grow_to(size);
       pairs = lanczos.converged(wanted);
     }
   }
-  if (!pairs) {
-    const auto all = all_eigenpairs(symmetric);
-    pairs = all.first(wanted.among(all.values, rows));
-  }
-  pairs->values *= scale;
+  if (!pairs) pairs = detail::dense_eigenpairs(symmetric, wanted);
+  kernels::scale(pairs->values.data(), scale, pairs->values.size());
   return *std::move(pairs);
 }
 

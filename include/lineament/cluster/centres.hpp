@@ -20,7 +20,8 @@ class Centres {
 
   [[nodiscard]] const Matrix<Scalar>& centres() const { return centres_; }
 
-  [[nodiscard]] std::vector<Index> assign(const MatrixView<Scalar>& samples, const Execution& policy = {}) const {
+  [[nodiscard]] std::vector<Index> assign(const MatrixView<Scalar>& samples,
+                                          const Execution& policy = {}) const {
     return nearest(samples, policy).centre;
   }
 

@@ -37,7 +37,9 @@ template <class T>
 concept Sequence = std::same_as<T, std::string> || std::same_as<T, std::vector<typename T::value_type>>;
 
 template <class T>
-concept Tuple = requires { std::tuple_size<T>::value; };
+concept Tuple = requires {
+  std::tuple_size<T>::value;
+};
 
 }  // namespace detail
 
@@ -48,7 +50,9 @@ class Writer {
     (write_one(values), ...);
   }
 
-  void write_bytes(std::span<const std::byte> bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
+  void write_bytes(std::span<const std::byte> bytes) {
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  }
 
   [[nodiscard]] Bytes bytes() && { return std::move(bytes_); }
 
@@ -72,7 +76,8 @@ class Writer {
     } else if constexpr (detail::Tuple<T>) {
       std::apply([&](const auto&... elements) { write(elements...); }, value);
     } else {
-      static_assert(requires { value.save(*this); }, "lineament: to be saved, a model needs save(Writer&) const");
+      static_assert(
+          requires { value.save(*this); }, "lineament: to be saved, a model needs save(Writer&) const");
       value.save(*this);
     }
   }
@@ -95,10 +100,12 @@ class Reader {
     } else if constexpr (detail::Sequence<T>) {
       return read_sequence<T>();
     } else if constexpr (detail::Tuple<T>) {
-      return [&]<class... Elements>(std::type_identity<std::tuple<Elements...>>) { return T{read<Elements>()...}; }
-      (std::type_identity<T>{});
+      return [&]<class... Elements>(std::type_identity<std::tuple<Elements...>>) {
+        return T{read<Elements>()...};
+      }(std::type_identity<T>{});
     } else {
-      static_assert(requires { T::load(*this); }, "lineament: to be loaded, a model needs static load(Reader&)");
+      static_assert(
+          requires { T::load(*this); }, "lineament: to be loaded, a model needs static load(Reader&)");
       return T::load(*this);
     }
   }

@@ -18,7 +18,9 @@ inline std::uint64_t checksum(std::span<const std::byte> bytes) {
   constexpr std::uint64_t p3 = 0x165667B19E3779F9;
   constexpr std::uint64_t p4 = 0x85EBCA77C2B2AE63;
   constexpr std::uint64_t p5 = 0x27D4EB2F165667C5;
-  const auto round = [](std::uint64_t sum, std::uint64_t word) { return std::rotl(sum + word * p2, 31) * p1; };
+  const auto round = [](std::uint64_t sum, std::uint64_t word) {
+    return std::rotl(sum + word * p2, 31) * p1;
+  };
   const auto take = [&bytes](std::size_t count) {
     std::uint64_t word = 0;
     std::memcpy(&word, bytes.data(), count);
@@ -34,7 +36,8 @@ inline std::uint64_t checksum(std::span<const std::byte> bytes) {
       lanes = {round(lanes[0], take(8)), round(lanes[1], take(8)), round(lanes[2], take(8)),
                round(lanes[3], take(8))};
     }
-    hash = std::rotl(lanes[0], 1) + std::rotl(lanes[1], 7) + std::rotl(lanes[2], 12) + std::rotl(lanes[3], 18);
+    hash =
+        std::rotl(lanes[0], 1) + std::rotl(lanes[1], 7) + std::rotl(lanes[2], 12) + std::rotl(lanes[3], 18);
     for (const std::uint64_t lane : lanes) hash = (hash ^ round(0, lane)) * p1 + p4;
   }
   hash += length;

@@ -56,8 +56,8 @@ auto fit(const Recipe& recipe, const Batch& batch, Labels labels, const Executio
 }
 
 template <class Recipe, class Batch>
-requires(!Supervised<Recipe, Batch>)
-auto fit(const Recipe& recipe, const Batch& batch, Labels /*labels*/, const Execution& policy = {})
+requires(!Supervised<Recipe, Batch>) auto fit(const Recipe& recipe, const Batch& batch, Labels /*labels*/,
+                                              const Execution& policy = {})
     -> decltype(recipe.fit(batch, policy)) {
   return recipe.fit(batch, policy);
 }
@@ -89,7 +89,8 @@ auto fit_and_project(const Recipe& recipe, const Batch& batch, Labels labels, co
   } else {
     auto model = lineament::fit(recipe, batch, labels, policy);
     auto coordinates = model.project(batch, policy);
-    return Projected<decltype(model), typename decltype(coordinates)::Scalar>{std::move(model), std::move(coordinates)};
+    return Projected<decltype(model), typename decltype(coordinates)::Scalar>{std::move(model),
+                                                                              std::move(coordinates)};
   }
 }
 
@@ -110,7 +111,8 @@ concept TemplateStore = std::copyable<Store> &&
 
 /// Learns from labelled samples how to compare. The result is a store with nobody in it yet.
 template <class Recipe, class Scalar = float>
-concept Matcher = Supervised<Recipe, Matrix<Scalar>> && TemplateStore<ModelOf<Recipe, Matrix<Scalar>>, Scalar>;
+concept Matcher =
+    Supervised<Recipe, Matrix<Scalar>> && TemplateStore<ModelOf<Recipe, Matrix<Scalar>>, Scalar>;
 
 /// The score that no probe can pass, if the store states one. Calibration is much tighter with it.
 template <class Store>

@@ -1,6 +1,7 @@
 // The exceptions that the library throws, in every build type.
 #pragma once
 
+#include <initializer_list>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
@@ -29,23 +30,49 @@ struct Cancelled : Error {
 
 namespace detail {
 
+/// A reference to anything printable, so that one function puts every message together.
+class Printable {
+ public:
+  explicit Printable(const char* words)
+      : value_(words),
+        print_([](std::ostream& out, const void* value) { out << static_cast<const char*>(value); }) {}
+
+  template <class T>
+  explicit Printable(const T& thing)
+      : value_(&thing),
+        print_([](std::ostream& out, const void* value) { out << *static_cast<const T*>(value); }) {}
+
+  [[gnu::noinline]] static std::string join(std::initializer_list<Printable> parts) {
+    std::ostringstream out;
+    out.imbue(std::locale::classic());
+    for (const Printable& part : parts) part.print_(out, part.value_);
+    return out.str();
+  }
+
+ private:
+  const void* value_;
+  void (*print_)(std::ostream&, const void*);
+};
+
 template <class... Parts>
 std::string text(const Parts&... parts) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  (out << ... << parts);
-  return out.str();
+  return Printable::join({Printable(parts)...});
+}
+
+template <class Exception>
+[[noreturn, gnu::cold, gnu::noinline]] void raise(std::initializer_list<Printable> parts) {
+  throw Exception(Printable::join(parts));
 }
 
 template <class Exception = InputError, class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
-  throw Exception(text(parts...));
+[[noreturn]] void fail(const Parts&... parts) {
+  raise<Exception>({Printable(parts)...});
 }
 
 /// Throws unless `condition` holds. The message is put together only then.
 template <class Exception = InputError, class... Parts>
 void require(bool condition, const Parts&... parts) {
-  if (!condition) fail<Exception>(parts...);
+  if (!condition) raise<Exception>({Printable(parts)...});
 }
 
 /// Runs `read`, and reports whatever it finds wrong as a fault of the file `name`.

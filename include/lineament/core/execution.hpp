@@ -79,7 +79,8 @@ class Execution {
   /// Calls body(first, length) for consecutive blocks that cover 0, ..., count - 1.
   template <std::invocable<Index, Index> Body>
   void run_blocks(Index count, Index block, const Body& body) const {
-    run(detail::ceil_div(count, block), [&](Index i) { body(i * block, std::min(block, count - i * block)); });
+    run(detail::ceil_div(count, block),
+        [&](Index i) { body(i * block, std::min(block, count - i * block)); });
   }
 
   /// Gives the job to the policy's device, or returns false if it has none.

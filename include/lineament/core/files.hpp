@@ -57,7 +57,8 @@ inline std::ifstream open_file(const std::filesystem::path& path) {
 inline void read_up_to(std::istream& in, Bytes& bytes, std::size_t total) {
   while (bytes.size() < total && in.peek() != std::istream::traits_type::eof()) {
     const std::size_t have = bytes.size();
-    const std::size_t waiting = static_cast<std::size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 1));
+    const std::size_t waiting =
+        static_cast<std::size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 1));
     bytes.resize(have + std::min(total - have, std::max(waiting, 3 * have)));
     in.read(reinterpret_cast<char*>(&bytes[have]), static_cast<std::streamsize>(bytes.size() - have));
     bytes.resize(have + static_cast<std::size_t>(in.gcount()));
@@ -83,7 +84,8 @@ Bytes read_file(const std::filesystem::path& path, std::size_t limit, const Chec
   std::error_code unknown;  // a pipe has no size
   const std::uintmax_t size = std::filesystem::file_size(path, unknown);
   if (unknown || size <= limit) read_up_to(in, bytes, limit);
-  require<FileError>(in.peek() == std::istream::traits_type::eof(), "expected a file of at most ", limit, " bytes");
+  require<FileError>(in.peek() == std::istream::traits_type::eof(), "expected a file of at most ", limit,
+                     " bytes");
   return bytes;
 }
 

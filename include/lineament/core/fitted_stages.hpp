@@ -39,7 +39,8 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
 
   /// Fits to all the features, and enrols the first `enrolled` of them.
   static FittedStages fit(const std::tuple<Subspaces...>& subspaces, const Match& matcher,
-                          const Planes<Scalar>& features, Labels labels, Index enrolled, const Execution& policy) {
+                          const Planes<Scalar>& features, Labels labels, Index enrolled,
+                          const Execution& policy) {
     const Planes<Scalar>* current = &features;  // borrowed at first, so that the training data is not copied
     Planes<Scalar> projected;
     [[maybe_unused]] const auto fit_one = [&]<class Stage>(const Stage& stage) {
@@ -63,7 +64,8 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
 
   [[nodiscard]] Matrix<Scalar> project(Planes<Scalar> features, const Execution& policy) const {
     if (shape_.width == 1 && features.size.width == 1) {
-      require(features.size == shape_, "expected samples of ", shape_.height, " values, got ", features.size.height);
+      require(features.size == shape_, "expected samples of ", shape_.height, " values, got ",
+              features.size.height);
     }
     require(features.size == shape_, "expected ", shape_, " images, as in training, got ", features.size);
     const auto pass = [&](const auto&... model) {

@@ -21,7 +21,8 @@ inline std::vector<Index> class_sizes(Labels labels, Index samples, Index known 
     ++detail::at(sizes, label);
   }
   const auto gap = std::find(sizes.begin() + known, sizes.end(), 0);
-  detail::require(gap == sizes.end(), "expected labels numbered from 0 with none left out, but no sample has ",
+  detail::require(gap == sizes.end(),
+                  "expected labels numbered from 0 with none left out, but no sample has ",
                   gap - sizes.begin());
   return sizes;
 }

@@ -61,7 +61,9 @@ consteval void check_stages() {
 
 template <std::size_t First, std::size_t End, class Tuple>
 auto slice(const Tuple& tuple) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) { return std::tuple{std::get<First + I>(tuple)...}; }
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return std::tuple{std::get<First + I>(tuple)...};
+  }
   (std::make_index_sequence<End - First>{});
 }
 
@@ -71,7 +73,8 @@ template <class... Stages>
 class Pipeline {
   static_assert((detail::check_stages<Stages...>(), true));
   static constexpr std::array roles{detail::role_of<Stages>()...};
-  static constexpr std::size_t fixed_count = (std::size_t{detail::role_of<Stages>() <= detail::Role::descriptor} + ...);
+  static constexpr std::size_t fixed_count =
+      (std::size_t{detail::role_of<Stages>() <= detail::Role::descriptor} + ...);
   static constexpr std::size_t last = sizeof...(Stages) - 1;
 
  public:

@@ -42,7 +42,7 @@ class Random {
   template <class Scalar = float>
   Matrix<Scalar> normal(Index rows, Index columns) {
     Matrix<Scalar> result(rows, columns);
-    for (Scalar& value : result.reshaped()) value = static_cast<Scalar>(normal());
+    for (Index i = 0; i < result.size(); ++i) result(i) = static_cast<Scalar>(normal());
     return result;
   }
 

@@ -1,6 +1,7 @@
 // The vocabulary of the library. A batch of samples is a matrix with one sample per column.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <ostream>
 #include <span>
@@ -54,7 +55,10 @@ struct Planes {
   }
 
   [[nodiscard]] Planes select(const std::vector<Index>& images) const {
-    return {size, pixels(Eigen::indexing::all, images)};
+    Planes chosen{size, Matrix<Scalar>(pixels.rows(), std::ssize(images))};
+    Scalar* next = chosen.pixels.data();
+    for (const Index image : images) next = std::copy_n(&pixels(0, image), pixels.rows(), next);
+    return chosen;
   }
 };
 

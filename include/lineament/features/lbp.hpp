@@ -46,7 +46,9 @@ struct LbpHistograms {
   }
 
   void save(Writer& out) const { out.write(radii, cells, square_root); }
-  static LbpHistograms load(Reader& in) { return {in.read<std::vector<Index>>(), in.read<Size>(), in.read<bool>()}; }
+  static LbpHistograms load(Reader& in) {
+    return {in.read<std::vector<Index>>(), in.read<Size>(), in.read<bool>()};
+  }
 
  private:
   static constexpr std::array<std::uint8_t, 256> bin_of = [] {
@@ -64,9 +66,9 @@ struct LbpHistograms {
                     "expected at least one radius and one cell, got ", radii.size(), " and ", cells);
     for (const Index radius : radii) {
       detail::require(radius >= 1, "expected a radius of at least 1, got ", radius);
-      detail::require(radius <= (image.width - cells.width) / 2 && radius <= (image.height - cells.height) / 2,
-                      "a ", image, " image is too small for ", cells, " cells at radius ", radius,
-                      ": put a Resize first");
+      detail::require(
+          radius <= (image.width - cells.width) / 2 && radius <= (image.height - cells.height) / 2, "a ",
+          image, " image is too small for ", cells, " cells at radius ", radius, ": put a Resize first");
     }
   }
 
@@ -88,11 +90,13 @@ struct LbpHistograms {
         const auto straight = [=](Index step) LINEAMENT_KERNEL { return int{pixel[radius * step] >= level}; };
         const auto slanted = [=](Index x, Index y) LINEAMENT_KERNEL {
           const Scalar* corner = pixel + near * (x + y);
-          return int{(1 - t) * (1 - t) * corner[0] + t * (1 - t) * (corner[x] + corner[y]) + t * t * corner[x + y] >= level};
+          return int{(1 - t) * (1 - t) * corner[0] + t * (1 - t) * (corner[x] + corner[y]) +
+                         t * t * corner[x + y] >=
+                     level};
         };
-        out[i] = static_cast<std::uint8_t>(straight(1) | slanted(1, down) << 1 | straight(down) << 2 |
-                                           slanted(-1, down) << 3 | straight(-1) << 4 | slanted(-1, -down) << 5 |
-                                           straight(-down) << 6 | slanted(1, -down) << 7);
+        out[i] = static_cast<std::uint8_t>(
+            straight(1) | slanted(1, down) << 1 | straight(down) << 2 | slanted(-1, down) << 3 |
+            straight(-1) << 4 | slanted(-1, -down) << 5 | straight(-down) << 6 | slanted(1, -down) << 7);
       });
     });
     return wide.leftCols(image.cols() - 2 * radius);

@@ -1,6 +1,7 @@
 // A fitted pipeline over images whose type is known only at run time.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ template <Trainable... Loadable>
 class AnyPipeline {
  public:
   using Batch = detail::ImageBatch;
+
+  static constexpr std::array methods{std::string_view(Loadable::name)...};
 
   template <class Recipe>
   explicit AnyPipeline(FittedPipeline<Recipe, float> model)
@@ -37,7 +40,9 @@ class AnyPipeline {
   [[nodiscard]] Index dimension() const { return held_->dimension(); }
   [[nodiscard]] Index people() const { return held_->people(); }
 
-  void enrol(const Batch& samples, Labels labels, const Execution& policy) { held_->enrol(samples, labels, policy); }
+  void enrol(const Batch& samples, Labels labels, const Execution& policy) {
+    held_->enrol(samples, labels, policy);
+  }
   void forget(Index person) { held_->forget(person); }
 
   [[nodiscard]] Matrix<float> score(const Batch& probes, const Execution& policy) const {
@@ -48,8 +53,8 @@ class AnyPipeline {
 
   static AnyPipeline load(Reader& in) {
     const auto kind = Reader(in).read<ModelKind>();
-    detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", names(),
-                               ", got one of ", kind);
+    detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ",
+                               names(), ", got one of ", kind);
     return with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
       return AnyPipeline(in.read<FittedPipeline<Recipe, float>>());
     });
@@ -60,7 +65,8 @@ class AnyPipeline {
   static auto with_recipe(std::string_view method, const Visit& visit) {
     std::optional<std::common_type_t<decltype(visit(Loadable{}))...>> result;
     const bool known = ((method == Loadable::name && (result.emplace(visit(Loadable{})), true)) || ...);
-    detail::require(known, "expected one of the methods ", names(), ", got \"", detail::printable(method), '"');
+    detail::require(known, "expected one of the methods ", names(), ", got \"", detail::printable(method),
+                    '"');
     return *std::move(result);
   }
 
@@ -88,7 +94,9 @@ class AnyPipeline {
   struct Holder final : Interface {
     explicit Holder(Model held) : model(std::move(held)) {}
 
-    [[nodiscard]] std::unique_ptr<Interface> clone() const override { return std::make_unique<Holder>(model); }
+    [[nodiscard]] std::unique_ptr<Interface> clone() const override {
+      return std::make_unique<Holder>(model);
+    }
     [[nodiscard]] ModelKind kind() const override { return model.kind(); }
     [[nodiscard]] bool learns() const override { return model.learns(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }

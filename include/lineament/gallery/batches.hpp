@@ -27,7 +27,9 @@ struct Labelled {
 using Faces = Labelled<std::vector<Image>>;
 
 template <class T>
-concept OneSample = std::convertible_to<const T&, ImageView> || requires { requires T::ColsAtCompileTime == 1; };
+concept OneSample = std::convertible_to<const T&, ImageView> || requires {
+  requires T::ColsAtCompileTime == 1;
+};
 
 /// A range that makes its images on the fly is left out, since views of them would dangle.
 template <class T>
@@ -91,8 +93,9 @@ Batch batch_of(const Samples& samples) {
   constexpr bool fits = std::constructible_from<Batch, const Samples&>;
   static_assert(fits || !images,
                 "lineament: this pipeline takes images: pass an Image or ImageView, or a range of them");
-  static_assert(fits || images,
-                "lineament: this pipeline takes vectors: pass an Eigen matrix, or begin it with Resize for images");
+  static_assert(
+      fits || images,
+      "lineament: this pipeline takes vectors: pass an Eigen matrix, or begin it with Resize for images");
   return Batch(samples);
 }
 

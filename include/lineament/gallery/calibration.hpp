@@ -33,7 +33,8 @@ struct Evidence {
 
   /// How many strangers make enough pairs, both among themselves and with the people.
   [[nodiscard]] Index strangers_needed(double rate) const {
-    return std::max<Index>(people_needed(rate), std::lround(std::ceil(1 / (rate * static_cast<double>(people)))));
+    return std::max<Index>(people_needed(rate),
+                           std::lround(std::ceil(1 / (rate * static_cast<double>(people)))));
   }
 
   [[nodiscard]] bool vouches_for(double rate) const {
@@ -41,9 +42,9 @@ struct Evidence {
   }
 
   [[nodiscard]] std::string shortfall(double rate) const {
-    return detail::text("a false-accept rate of ", rate, " needs ", people_needed(rate), " people to train on, or ",
-                        strangers_needed(rate), " strangers beside them; got ", people,
-                        people == 1 ? " person and " : " people and ", strangers,
+    return detail::text("a false-accept rate of ", rate, " needs ", people_needed(rate),
+                        " people to train on, or ", strangers_needed(rate), " strangers beside them; got ",
+                        people, people == 1 ? " person and " : " people and ", strangers,
                         strangers == 1 ? " stranger" : " strangers");
   }
 
@@ -115,8 +116,9 @@ class Calibration {
   /// Why `can_name()` is false, and what to do about it.
   [[nodiscard]] std::string advice() const {
     if (can_name()) return {};
-    return "nobody will be named, as " +
-           (evidence_.vouches_for(false_accept_) ? "calibration was turned off" : evidence_.shortfall(false_accept_));
+    return "nobody will be named, as " + (evidence_.vouches_for(false_accept_)
+                                              ? "calibration was turned off"
+                                              : evidence_.shortfall(false_accept_));
   }
 
   void set_false_accept(double rate) {
@@ -169,7 +171,8 @@ class Calibration {
 
   /// How many comparisons of one tail's kind a probe gets.
   struct Exposure {
-    Exposure(const detail::Tail& kind, std::span<const Person> people, Index Person::*templates) : tail(&kind) {
+    Exposure(const detail::Tail& kind, std::span<const Person> people, Index Person::*templates)
+        : tail(&kind) {
       for (const Person& person : people) comparisons += kind.comparisons(person.*templates);
     }
 

@@ -66,7 +66,8 @@ class CohortBuilder {
       if (!entry.fault.empty()) continue;
       const auto [found, fresh] = numbers.try_emplace(entry.name, std::ssize(numbers));
       if (entry.stranger) {
-        require(!cohort.is_member(found->second), '"', entry.name, "\" is both a person to enrol and a stranger");
+        require(!cohort.is_member(found->second), '"', entry.name,
+                "\" is both a person to enrol and a stranger");
         cohort.strangers += Index{fresh};
       } else {
         if (fresh) cohort.people.push_back({std::string(entry.name)});
@@ -106,9 +107,13 @@ class CohortBuilder {
       features_ = std::move(more);
       return;
     }
-    require(more.size == features_.size, "expected strangers' samples of ", features_.size, ", got ", more.size);
-    features_.pixels.conservativeResize(Eigen::NoChange, features_.count() + more.count());
-    features_.pixels.rightCols(more.count()) = more.pixels;
+    require(more.size == features_.size, "expected strangers' samples of ", features_.size, ", got ",
+            more.size);
+    const Index before = features_.count();
+    const Matrix<Scalar> earlier =
+        std::exchange(features_.pixels, Matrix<Scalar>(more.pixels.rows(), before + more.count()));
+    std::copy_n(earlier.data(), earlier.size(), features_.pixels.data());
+    std::copy_n(more.pixels.data(), more.pixels.size(), &features_.pixels(0, before));
   }
 
   /// One photo under two names would pass for a stranger with a perfect score, and spoil the calibration.
@@ -119,11 +124,13 @@ class CohortBuilder {
     };
     std::vector<Index> order(entries_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, [&](Index a, Index b) { return compare(a, b) < 0; });
+    std::sort(order.begin(), order.end(),
+              [&](Index a, Index b) { return std::pair(compare(a, b), a) < std::pair(0, b); });
     for (auto first = order.begin(); first != order.end();) {
       const auto end = std::find_if(first + 1, order.end(), [&](Index i) { return compare(*first, i) != 0; });
       const Entry& leader = at(entries_, *first);
-      const auto rival = std::find_if(first, end, [&](Index i) { return at(entries_, i).name != leader.name; });
+      const auto rival =
+          std::find_if(first, end, [&](Index i) { return at(entries_, i).name != leader.name; });
       for (; rival != end && first != end; ++first) {
         Entry& entry = at(entries_, *first);
         const Entry& other = entry.name == leader.name ? at(entries_, *rival) : leader;

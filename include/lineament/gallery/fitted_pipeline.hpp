@@ -50,7 +50,8 @@ Plane<Scalar> run_fixed(const std::tuple<Fixed...>& stages, const ImageView& vie
 
 /// The input of the first stage that learns, from image_at(0), ..., image_at(count - 1), for a count above 0.
 template <class Scalar, class Fixed, class ImageAt>
-Planes<Scalar> features_of(const Fixed& stages, Index count, const ImageAt& image_at, const Execution& policy) {
+Planes<Scalar> features_of(const Fixed& stages, Index count, const ImageAt& image_at,
+                           const Execution& policy) {
   const Plane<Scalar> first = run_fixed<Scalar>(stages, image_at(0));
   Planes<Scalar> features{{first.cols(), first.rows()}, Matrix<Scalar>(first.size(), count)};
   const auto keep = [&](Index i, const Plane<Scalar>& image) {
@@ -66,11 +67,13 @@ Planes<Scalar> features_of(const Fixed& stages, Index count, const ImageAt& imag
 
 template <class Scalar, class Fixed>
 Planes<Scalar> features_of(const Fixed& stages, const ImageBatch& images, const Execution& policy) {
-  return features_of<Scalar>(stages, images.count(), [&](Index i) { return images[i]; }, policy);
+  return features_of<Scalar>(
+      stages, images.count(), [&](Index i) { return images[i]; }, policy);
 }
 
 template <class Scalar>
-Planes<Scalar> features_of(std::tuple<> /*stages*/, const VectorBatch<Scalar>& batch, const Execution& /*policy*/) {
+Planes<Scalar> features_of(std::tuple<> /*stages*/, const VectorBatch<Scalar>& batch,
+                           const Execution& /*policy*/) {
   kernels::require_training_samples(batch.vectors());
   return as_planes<Scalar>(batch.vectors());
 }
@@ -90,7 +93,8 @@ class FittedPipeline {
   FittedPipeline(Fixed fixed, Learned learned) : fixed_(std::move(fixed)), learned_(std::move(learned)) {}
 
   static ModelKind kind() {
-    return {std::string(Recipe::name), (std::same_as<Scalar, float> ? "float: " : "double: ") + Stages::tag()};
+    return {std::string(Recipe::name),
+            (std::same_as<Scalar, float> ? "float: " : "double: ") + Stages::tag()};
   }
 
   /// Whether anything but the templates derives from the training samples.

@@ -57,7 +57,8 @@ class Gallery {
   template <class Probes>
   [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
     detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
-    return answer<Identification>(probes, policy, [&](const auto& scores, Probe probe) { return rank(scores, probe, top); });
+    return answer<Identification>(probes, policy,
+                                  [&](const auto& scores, Probe probe) { return rank(scores, probe, top); });
   }
 
   template <class Probes>
@@ -87,16 +88,19 @@ class Gallery {
     const auto results = answer_batch<Identification>(
         batch, policy, [&](const auto& scores, Probe probe) { return rank(scores, probe, Top{2}); });
     for (Index i = 0; i < batch.count(); ++i) {
-      detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name, "\": it is one flat tone, or noise");
+      detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
+                      "\": it is one flat tone, or noise");
       for (const Candidate& other : detail::at(results, i).candidates) {
-        if (other.person != name && other.score > thresholds_.at(batch.resolution(i))) report.lookalikes.push_back({i, other});
+        if (other.person != name && other.score > thresholds_.at(batch.resolution(i)))
+          report.lookalikes.push_back({i, other});
       }
     }
 
     std::vector<Person> people = people_;
     if (report.new_person) people.push_back({std::string(name)});
     detail::at(people, person).added += batch.count();
-    change(std::move(people), [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
+    change(std::move(people),
+           [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
     return report;
   }
 
@@ -174,7 +178,8 @@ class Gallery {
     std::vector<Result> results(detail::to_size(probes.count()));
     policy.run_blocks(probes.count(), 16, [&](Index first, Index count) {
       const auto scores = model_.score(probes.slice(first, count), policy);
-      for (Index j = 0; j < count; ++j) detail::at(results, first + j) = decide(scores.col(j), Probe{&probes, first + j});
+      for (Index j = 0; j < count; ++j)
+        detail::at(results, first + j) = decide(scores.col(j), Probe{&probes, first + j});
     });
     return results;
   }

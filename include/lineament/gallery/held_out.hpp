@@ -90,9 +90,11 @@ class HeldOut {
       templates += std::ssize(against.samples);
       for (Index j = 0; j < scores.cols(); ++j) {
         for (Index i = 0; i < scores.rows(); ++i) {
-          const Comparison comparison{scale.stretch(static_cast<double>(scores(i, j))), static_cast<std::int32_t>(at(probes, j)),
+          const Comparison comparison{scale.stretch(static_cast<double>(scores(i, j))),
+                                      static_cast<std::int32_t>(at(probes, j)),
                                       static_cast<std::int32_t>(at(against.people, i))};
-          require(std::isfinite(comparison.score), "expected finite scores from the matcher, got ", scores(i, j));
+          require(std::isfinite(comparison.score), "expected finite scores from the matcher, got ",
+                  scores(i, j));
           if (comparison.probe != comparison.target) comparisons.push_back(comparison);
         }
       }
@@ -159,10 +161,13 @@ class HeldOut {
   void run(const std::vector<bool>& held, Index budget, ScoreScale& scale, std::vector<Sighting>& sightings) {
     Learned fitted = fit_without(held);
     scale = {perfect_score(fitted.store())};
-    const Selection members(cohort_.labels, [&](Index person) { return cohort_.is_member(person) && !at(held, person); });
+    const Selection members(cohort_.labels,
+                            [&](Index person) { return cohort_.is_member(person) && !at(held, person); });
     const Index known = std::ssize(members.people);
-    const Selection newcomers(cohort_.labels, [&](Index person) -> bool { return at(held, person); }, known);
-    fitted.store().enrol(fitted.project(cohort_.features.select(newcomers.samples), policy_), newcomers.labels, policy_);
+    const Selection newcomers(
+        cohort_.labels, [&](Index person) -> bool { return at(held, person); }, known);
+    fitted.store().enrol(fitted.project(cohort_.features.select(newcomers.samples), policy_),
+                         newcomers.labels, policy_);
 
     std::vector<Index> probes = newcomers.samples;
     random_.shuffle(probes);

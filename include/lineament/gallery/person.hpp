@@ -19,7 +19,8 @@ inline void require_name(std::string_view name) {
                   " bytes, got ", name.size());
   const std::string shown = detail::printable(name);
   detail::require(shown == name, "expected a name in UTF-8 with no control characters, got \"", shown, '"');
-  detail::require(detail::trimmed(name) == name, "expected a name with no space at either end, got \"", name, '"');
+  detail::require(detail::trimmed(name) == name, "expected a name with no space at either end, got \"", name,
+                  '"');
 }
 
 struct Person {
@@ -38,7 +39,8 @@ struct Person {
   static Person load(Reader& in) {
     Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>()};
     require_name(person.name);
-    Reader::expect(person.trained >= 0 && person.added >= 0 && person.templates() > 0, "a template for each person");
+    Reader::expect(person.trained >= 0 && person.added >= 0 && person.templates() > 0,
+                   "a template for each person");
     return person;
   }
 };

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <iterator>
@@ -20,6 +22,8 @@ struct Comparison {
   double score;
   std::int32_t probe;
   std::int32_t target;
+
+  auto operator<=>(const Comparison&) const = default;
 };
 
 /// The score at each of a fixed ladder of chances: those of a normal variable passing z = 0, 1/4, ..., 8.
@@ -33,16 +37,22 @@ class Tail {
   /// `templates` is the mean number that a target had. There is at least one comparison.
   static Tail fit(std::vector<Comparison> comparisons, double templates, Random& random) {
     const auto [pairs, people] = count_pairs_and_people(comparisons);
-    std::ranges::stable_sort(comparisons, std::greater{}, &Comparison::score);
+    std::sort(comparisons.begin(), comparisons.end(), std::greater{});
 
-    Matrix<double> ladders(resamples, rungs);
+    std::array<std::array<double, resamples>, rungs> draws{};
+    std::vector<double> weights(to_size(people));
     for (Index i = 0; i < resamples; ++i) {
-      Vector<double> weights(people);
       for (double& weight : weights) weight = random.exponential();
-      ladders.row(i) = ladder(comparisons, weights, static_cast<double>(pairs));
+      const Vector<double> scores = ladder(comparisons, weights, static_cast<double>(pairs));
+      for (Index rung = 0; rung < rungs; ++rung) at(at(draws, rung), i) = scores[rung];
     }
-    for (auto rung : ladders.colwise()) std::sort(rung.begin(), rung.end());
-    return {ladders.row(resamples * 9 / 10), templates};
+    Vector<double> cautious(rungs);
+    for (Index rung = 0; rung < rungs; ++rung) {
+      auto& scores = at(draws, rung);
+      std::sort(scores.begin(), scores.end());
+      cautious[rung] = scores[resamples * 9 / 10];
+    }
+    return {std::move(cautious), templates};
   }
 
   [[nodiscard]] double lowest() const { return ladder_[0]; }
@@ -50,7 +60,7 @@ class Tail {
 
   /// The chance that a stranger reaches the score in one comparison.
   [[nodiscard]] double chance(double score) const {
-    const Index above = std::lower_bound(ladder_.begin(), ladder_.end(), score) - ladder_.begin();
+    const Index above = std::lower_bound(ladder_.data(), ladder_.data() + rungs, score) - ladder_.data();
     if (above == 0) return 1;
     if (above == rungs) return 0;
     const double part = (ladder_[above] - score) / (ladder_[above] - ladder_[above - 1]);
@@ -66,7 +76,8 @@ class Tail {
 
   static Tail load(Reader& in) {
     Tail tail{in.read<Vector<double>>(), in.read<double>()};
-    Reader::expect(tail.ladder_.size() == rungs && std::is_sorted(tail.ladder_.begin(), tail.ladder_.end()) &&
+    Reader::expect(tail.ladder_.size() == rungs &&
+                       std::is_sorted(tail.ladder_.data(), tail.ladder_.data() + rungs) &&
                        tail.templates_ >= 1,
                    "a rising summary of strangers' scores");
     return tail;
@@ -107,9 +118,10 @@ class Tail {
   }
 
   /// For comparisons sorted from the highest score, each weighted by both of its people.
-  static Vector<double> ladder(const std::vector<Comparison>& sorted, const Vector<double>& weights, double pairs) {
+  static Vector<double> ladder(const std::vector<Comparison>& sorted, const std::vector<double>& weights,
+                               double pairs) {
     const auto weight_of = [&](const Comparison& comparison) {
-      return weights[comparison.probe] * weights[comparison.target];
+      return at(weights, comparison.probe) * at(weights, comparison.target);
     };
     double total = 0;
     for (const Comparison& comparison : sorted) total += weight_of(comparison);
@@ -133,7 +145,8 @@ class Tail {
     const Index normal = rung_at(1 / (support * pairs));
     for (Index rung = observed + 1; rung < rungs; ++rung) {
       const double rarer = std::log(normal_tail(z_of(rung - 1)) / normal_tail(z_of(rung)));
-      scores[rung] = scores[rung - 1] + sigma * (rung <= normal ? z_of(1) : rarer / normal_hazard(z_of(normal)));
+      scores[rung] =
+          scores[rung - 1] + sigma * (rung <= normal ? z_of(1) : rarer / normal_hazard(z_of(normal)));
     }
     return scores;
   }

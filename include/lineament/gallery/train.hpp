@@ -19,7 +19,8 @@ struct TrainOptions {
   /// The share of strangers' probes that may get a name.
   double false_accept = default_false_accept;
 
-  /// Without calibration there is one fit in place of six or more; candidates are listed, and nobody is named.
+  /// Without calibration there is one fit in place of six or more; candidates are listed, and nobody is
+  /// named.
   bool calibrate = true;
 
   std::uint64_t seed = 0;

@@ -40,7 +40,9 @@ struct VideoPixel {
   static constexpr Index bytes = Bytes;
   static constexpr int white = 235 - 16;
 
-  LINEAMENT_KERNEL static int level(const std::uint8_t* pixel) { return std::clamp(pixel[Luma] - 16, 0, white); }
+  LINEAMENT_KERNEL static int level(const std::uint8_t* pixel) {
+    return std::clamp(pixel[Luma] - 16, 0, white);
+  }
 };
 
 template <class Visit>
@@ -92,7 +94,7 @@ Plane<Scalar> to_grey(const ImageView& image) {
   });
   if (image.format() == PixelFormat::grey_float) {
     kernels::require_finite(grey.data(), grey.size());
-    const Scalar largest = grey.cwiseAbs().maxCoeff();
+    const Scalar largest = kernels::max_magnitude(grey.data(), grey.size());
     detail::require(largest <= detail::max_float_pixel, "expected float pixels from 0 to 1, got ", largest);
   }
   return grey;
@@ -103,8 +105,13 @@ template <class Scalar>
 Image to_image(const Plane<Scalar>& grey) {
   kernels::require_finite(grey.data(), grey.size());
   Image image({grey.cols(), grey.rows()}, PixelFormat::grey8);
-  Eigen::Map<Plane<std::uint8_t>>(image.row(0), grey.rows(), grey.cols()) =
-      (grey.array().max(0).min(1) * 255 + Scalar{0.5}).template cast<std::uint8_t>();
+  kernels::dispatch([from = grey.data(), to = image.row(0),
+                     count = grey.size()](auto /*isa*/) LINEAMENT_KERNEL {
+    kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL {
+      const Scalar level = 255 * from[i] + Scalar{0.5};
+      to[i] = static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(level, Scalar{0}), Scalar{255})));
+    });
+  });
   return image;
 }
 

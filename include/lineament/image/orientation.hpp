@@ -9,14 +9,16 @@ namespace lineament {
 
 /// `orientation` is the EXIF tag's value, from 1 (already upright) to 8.
 inline Image upright(const ImageView& stored, int orientation) {
-  detail::require(orientation >= 1 && orientation <= 8, "expected an orientation from 1 to 8, got ", orientation);
+  detail::require(orientation >= 1 && orientation <= 8, "expected an orientation from 1 to 8, got ",
+                  orientation);
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
   const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
 
   const auto [width, height] = stored.size();
   const Index bytes = bytes_per_pixel(stored.format());
-  const std::uint8_t* corner = stored.row(from_bottom ? height - 1 : 0) + (from_right ? width - 1 : 0) * bytes;
+  const std::uint8_t* corner =
+      stored.row(from_bottom ? height - 1 : 0) + (from_right ? width - 1 : 0) * bytes;
   Index across = from_right ? -bytes : bytes;
   Index down = from_bottom ? -stored.stride() : stored.stride();
   if (transposed) std::swap(across, down);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include <lineament/image/grey.hpp>
 #include <lineament/image/resize.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
@@ -31,13 +33,15 @@ inline bool is_noise(const ImageView& image) {
   constexpr Index side = 16;
   constexpr float least_correlation = 0.25F;
   const auto [width, height] = image.size();
-  Plane<float> small = Resize{std::min(side, width), std::min(side, height), Resampling::area}.filter(to_grey(image));
-  small.array() -= small.mean();
-  const Index rows = small.rows() - 1;
-  const Index columns = small.cols() - 1;
-  const float together = small.topRows(rows).cwiseProduct(small.bottomRows(rows)).sum() +
-                         small.leftCols(columns).cwiseProduct(small.rightCols(columns)).sum();
-  return together <= 2 * least_correlation * small.squaredNorm();
+  Plane<float> small =
+      Resize{std::min(side, width), std::min(side, height), Resampling::area}.filter(to_grey(image));
+  const float mean =
+      std::reduce(small.data(), small.data() + small.size()) / static_cast<float>(small.size());
+  for (Index i = 0; i < small.size(); ++i) small(i) -= mean;
+  float together = kernels::dot(small.data(), small.data() + small.cols(), small.size() - small.cols());
+  for (Index y = 0; y < small.rows(); ++y)
+    together += kernels::dot(&small(y, 0), &small(y, 0) + 1, small.cols() - 1);
+  return together <= 2 * least_correlation * kernels::dot(small.data(), small.data(), small.size());
 }
 
 /// A small probe has lost the detail that sets faces apart, so it can lie closer to somebody's template

@@ -47,7 +47,9 @@ struct Resize {
     const double reach = std::max(step, 1.0);
     switch (resampling) {
       case Resampling::area:
-        return {from, to, (step + 1) / 2, [step](double d) { return std::min({(step + 1) / 2 - d, step, 1.0}); }};
+        return {from, to, (step + 1) / 2, [step](double d) {
+                  return std::min({(step + 1) / 2 - d, step, 1.0});
+                }};
       case Resampling::linear:
         return {from, to, reach, [reach](double d) { return reach - d; }};
       case Resampling::cubic:

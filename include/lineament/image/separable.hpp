@@ -58,13 +58,14 @@ class Taps {
     const double step = static_cast<double>(inputs) / static_cast<double>(outputs);
     for (Index out = 0; out < outputs; ++out) {
       const double centre = (static_cast<double>(out) + 0.5) * step - 0.5;
-      const Index first = std::min(static_cast<Index>(std::max(0.0, centre - radius + 1)), inputs - weights_.rows());
+      const Index first =
+          std::min(static_cast<Index>(std::max(0.0, centre - radius + 1)), inputs - weights_.rows());
       Scalar total = 0;
       for (Index tap = 0; tap < weights_.rows(); ++tap) {
         const double distance = std::abs(static_cast<double>(first + tap) - centre);
         total += weights_(tap, out) = distance < radius ? static_cast<Scalar>(weight(distance)) : 0;
       }
-      weights_.col(out) *= 1 / total;
+      for (Index tap = 0; tap < weights_.rows(); ++tap) weights_(tap, out) *= 1 / total;
       first_[out] = first;
     }
   }

@@ -20,11 +20,13 @@ struct Smooth {
 
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
-    detail::require(sigma >= 0 && sigma <= max_image_side, "expected a sigma from 0 to ", max_image_side, ", got ", sigma);
+    detail::require(sigma >= 0 && sigma <= max_image_side, "expected a sigma from 0 to ", max_image_side,
+                    ", got ", sigma);
     require_image_size({image.cols(), image.rows()});
     if (sigma == 0) return image;
 
-    const auto reach = std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(image.rows(), image.cols()));
+    const auto reach =
+        std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(image.rows(), image.cols()));
     const Vector<Scalar> bell = Vector<Scalar>::NullaryExpr(2 * reach + 1, [&](Index i) {
       return static_cast<Scalar>(std::exp(-0.5 * std::pow(static_cast<double>(i - reach) / sigma, 2)));
     });
@@ -55,22 +57,24 @@ struct Smooth {
     const Vector<Scalar> column_gains = edge_gains(bell, image.cols());
     Plane<Scalar> lines = Plane<Scalar>::Zero(band, image.cols() + 2 * reach);
     Plane<Scalar> result(image.rows(), image.cols());
-    kernels::dispatch([reach, in = image.data(), out = result.data(), rows = image.rows(), width = image.cols(),
-                       weights = bell.data(), down = row_gains.data(), across = column_gains.data(),
-                       padded = lines.data()](auto isa) LINEAMENT_KERNEL {
+    kernels::dispatch([reach, in = image.data(), out = result.data(), rows = image.rows(),
+                       width = image.cols(), weights = bell.data(), down = row_gains.data(),
+                       across = column_gains.data(), padded = lines.data()](auto isa) LINEAMENT_KERNEL {
       const auto line = [=](Index y) LINEAMENT_KERNEL { return padded + y % band * (width + 2 * reach); };
       for (Index first = 0; first < rows; first += band) {
         const Index end = std::min(first + band, rows);
         for (Index y = first; y < end; ++y) {
           const Index top = std::max<Index>(y - reach, 0);
           const Index taps = std::min(y + reach + 1, rows) - top;
-          detail::Mix<Scalar>{in + top * width, width, weights + reach + top - y, taps}.into(isa, line(y) + reach, width);
+          detail::Mix<Scalar>{in + top * width, width, weights + reach + top - y, taps}.into(
+              isa, line(y) + reach, width);
         }
         for (Index y = first; y < end; ++y) {
           detail::Mix<Scalar>{line(y), 1, weights, 2 * reach + 1}.into(isa, out + y * width, width);
         }
         for (Index y = first; y < end; ++y) {
-          kernels::vector_loop(width, [across, row = out + y * width, gain = down[y]](Index x) LINEAMENT_KERNEL { row[x] *= gain * across[x]; });
+          kernels::vector_loop(width, [across, row = out + y * width, gain = down[y]](Index x)
+                                          LINEAMENT_KERNEL { row[x] *= gain * across[x]; });
         }
       }
     });

@@ -47,8 +47,8 @@ inline constexpr Index max_image_pixels = Index{1} << 28;
 inline void require_image_size(Size size) {
   detail::require(size.width >= 1 && size.height >= 1 && size.width <= max_image_side &&
                       size.height <= max_image_side && size.width <= max_image_pixels / size.height,
-                  "expected an image of 1 to ", max_image_side, " pixels a side and at most ", max_image_pixels,
-                  " in all, got ", size);
+                  "expected an image of 1 to ", max_image_side, " pixels a side and at most ",
+                  max_image_pixels, " in all, got ", size);
 }
 
 struct Box {
@@ -78,9 +78,10 @@ class ImageView {
   [[nodiscard]] const std::uint8_t* row(Index y) const { return top_left_ + y * stride_; }
 
   [[nodiscard]] ImageView crop(Box box) const {
-    detail::require(box.x >= 0 && box.y >= 0 && box.width <= size_.width - box.x && box.height <= size_.height - box.y,
-                    "expected a box inside the ", size_, " image, got ", Size{box.width, box.height}, " at ", box.x,
-                    ", ", box.y);
+    detail::require(
+        box.x >= 0 && box.y >= 0 && box.width <= size_.width - box.x && box.height <= size_.height - box.y,
+        "expected a box inside the ", size_, " image, got ", Size{box.width, box.height}, " at ", box.x, ", ",
+        box.y);
     return {row(box.y) + box.x * bytes_per_pixel(format_), {box.width, box.height}, format_, stride_};
   }
 
@@ -111,7 +112,9 @@ class Image {
   [[nodiscard]] const std::uint8_t* row(Index y) const { return bytes_.row(y).data(); }
 
   [[nodiscard]] ImageView view() const { return {bytes_.data(), size_, format_}; }
-  operator ImageView() const { return view(); }  // NOLINT(google-explicit-constructor): as string to string_view
+  operator ImageView() const {
+    return view();
+  }  // NOLINT(google-explicit-constructor): as string to string_view
 
   friend bool operator==(const Image& a, const Image& b) {
     return a.size_ == b.size_ && a.format_ == b.format_ && a.bytes_ == b.bytes_;

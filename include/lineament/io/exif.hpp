@@ -16,9 +16,11 @@ inline constexpr std::string_view exif_header{"Exif\0\0", 6};
 /// `block` begins with `exif_header`. As in viewers, a missing or senseless tag leaves the image as stored.
 inline Image apply_exif(Image stored, std::string_view block) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()), static_cast<unsigned>(block.size())),
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
+                              static_cast<unsigned>(block.size())),
       &exif_data_unref);
-  const ExifEntry* entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  const ExifEntry* entry =
+      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return stored;
   const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
   return orientation >= 2 && orientation <= 8 ? upright(stored, orientation) : std::move(stored);

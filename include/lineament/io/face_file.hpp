@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <string>
 
-
 namespace lineament {
 
 struct FaceFile {

@@ -18,13 +18,14 @@ namespace lineament::detail {
 
 /// By its extension, so that a damaged photo is reported and not passed over, or else by its content.
 inline bool is_meant_as_image(const std::filesystem::path& path) {
-  if (is_one_of(lower_case(path.extension().string()), {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam"})) {
+  if (is_one_of(lower_case(path.extension().string()),
+                {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam"})) {
     return true;
   }
   return std::filesystem::is_regular_file(path) && blaming(path.string(), [&] {
-    std::ifstream in = open_file(path);
-    return !sniff(as_text(read_start(in))).name.empty();
-  });
+           std::ifstream in = open_file(path);
+           return !sniff(as_text(read_start(in))).name.empty();
+         });
 }
 
 /// In the order of their names, without what file managers and archivers leave behind.
@@ -41,7 +42,8 @@ inline std::vector<std::filesystem::path> visible_entries(const std::filesystem:
 }
 
 /// Subfolders count, but links to folders are not followed, so a loop cannot form.
-inline void add_images_under(const std::filesystem::path& folder, const std::string& person, std::vector<FaceFile>& files) {
+inline void add_images_under(const std::filesystem::path& folder, const std::string& person,
+                             std::vector<FaceFile>& files) {
   for (const auto& entry : visible_entries(folder)) {
     if (std::filesystem::is_directory(std::filesystem::symlink_status(entry))) {
       add_images_under(entry, person, files);

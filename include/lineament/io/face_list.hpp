@@ -37,7 +37,8 @@ struct ListColumns {
       };
       return to_size(std::ranges::find_if(fields, has_title) - fields.begin());
     };
-    const std::size_t path = column_of({"path", "file", "filename", "filepath", "image", "imagepath", "img", "photo", "picture"});
+    const std::size_t path =
+        column_of({"path", "file", "filename", "filepath", "image", "imagepath", "img", "photo", "picture"});
     if (path == fields.size()) return std::nullopt;
     std::size_t person = column_of({"person", "name", "label", "subject", "identity", "class"});
     if (person == fields.size() && fields.size() <= 2) person = 1 - path;
@@ -46,9 +47,11 @@ struct ListColumns {
   }
 };
 
-inline FaceFile list_entry(const Row& row, ListColumns columns, const std::filesystem::path& base, Unnamed unnamed) {
+inline FaceFile list_entry(const Row& row, ListColumns columns, const std::filesystem::path& base,
+                           Unnamed unnamed) {
   for (const std::string& field : row.fields) {
-    require(printable(field) == field, "expected UTF-8 text, got \"", printable(field.substr(0, 80)), "\": save the list as UTF-8");
+    require(printable(field) == field, "expected UTF-8 text, got \"", printable(field.substr(0, 80)),
+            "\": save the list as UTF-8");
   }
   const bool named = columns.person < row.fields.size();
   require(columns.path < row.fields.size() && (named || unnamed == Unnamed::separate_person),
@@ -59,15 +62,18 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
   std::string path = row.fields[columns.path];
   std::error_code unknown;
   if (!std::filesystem::exists(base / path, unknown)) std::ranges::replace(path, '\\', '/');
-  require(!path.empty() && std::filesystem::exists(base / path, unknown), "there is no file ", (base / path).string());
+  require(!path.empty() && std::filesystem::exists(base / path, unknown), "there is no file ",
+          (base / path).string());
   if (named) require_name(row.fields[columns.person]);
   return {base / path, named ? row.fields[columns.person] : path};
 }
 
 inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
   const Bytes bytes = read_file(list, max_list_bytes, [](std::span<const std::byte> start) {
-    require(sniff(as_text(start)).name.empty(), "expected a folder or a list of path;person lines, got an image");
-    require(!as_text(start).starts_with("PK\3\4"), "expected a list in text, got a workbook or archive: save it as CSV");
+    require(sniff(as_text(start)).name.empty(),
+            "expected a folder or a list of path;person lines, got an image");
+    require(!as_text(start).starts_with("PK\3\4"),
+            "expected a list in text, got a workbook or archive: save it as CSV");
   });
   std::vector<FaceFile> files;
   ListColumns columns;
@@ -75,7 +81,8 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
     blaming(text("line ", row.line), [&] {
       std::error_code unknown;
       const bool is_file = std::filesystem::is_regular_file(list.parent_path() / row.fields[0], unknown);
-      if (const auto header = is_file || !files.empty() ? std::nullopt : ListColumns::from_header(row.fields)) {
+      if (const auto header =
+              is_file || !files.empty() ? std::nullopt : ListColumns::from_header(row.fields)) {
         columns = *header;
       } else if (is_file || columns.path != 0 || !row.fields[0].starts_with('#')) {
         files.push_back(list_entry(row, columns, list.parent_path(), unnamed));

@@ -52,7 +52,8 @@ inline Image decode_gif_or_bmp(std::string_view bytes) {
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
       stbi_load_from_callbacks(&StbInput::callbacks, &input, &width, &height, nullptr, 3), &stbi_image_free);
   require(!input.overrun, "cannot decode the ", kind, ": the image is cut short");
-  if (!pixels) fail("cannot decode the ", kind, ": ", stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
+  if (!pixels)
+    fail("cannot decode the ", kind, ": ", stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
   return Image(ImageView(pixels.get(), {width, height}, PixelFormat::rgb8));
 }
 

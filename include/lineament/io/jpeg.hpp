@@ -78,8 +78,9 @@ class JpegReader {
   static void stop_if_pixels_are_lost(j_common_ptr state, int level) {
     const int code = state->err->msg_code;
     const bool before_pixels = static_cast<JpegReader*>(state->client_data)->state_.output_width == 0;
-    const bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
-                          (code == JWRN_EXTRANEOUS_DATA && (before_pixels || state->err->msg_parm.i[1] == JPEG_EOI));
+    const bool harmless =
+        code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+        (code == JWRN_EXTRANEOUS_DATA && (before_pixels || state->err->msg_parm.i[1] == JPEG_EOI));
     if (level < 0 && !harmless) stop(state);
   }
 
@@ -89,7 +90,8 @@ class JpegReader {
     const std::uint8_t* from = inks.row(0);
     std::uint8_t* to = image.row(0);
     for (Index pixel = 0; pixel < inks.size().area(); ++pixel, from += 4) {
-      for (int channel = 0; channel < 3; ++channel) *to++ = static_cast<std::uint8_t>((from[channel] * from[3] + 127) / 255);
+      for (int channel = 0; channel < 3; ++channel)
+        *to++ = static_cast<std::uint8_t>((from[channel] * from[3] + 127) / 255);
     }
     return image;
   }

@@ -25,10 +25,12 @@ class NetpbmReader {
     require(max_ >= 1 && max_ <= 65535, "expected a maximum grey of 1 to 65535, got ", max_);
     require(depth_ >= 1 && depth_ <= 4, "expected 1 to 4 channels, got ", depth_);
     if (is_raw()) skip_separator();
-    const Index least_per_row = kind_ == '4' ? ceil_div(size_.width, 8) : size_.width * depth_ * (is_raw() && max_ > 255 ? 2 : 1);
+    const Index least_per_row =
+        kind_ == '4' ? ceil_div(size_.width, 8) : size_.width * depth_ * (is_raw() && max_ > 255 ? 2 : 1);
     require(least_per_row <= std::ssize(rest_) / size_.height, "the image is cut short");
     // One character ends the header, but a file written in text mode on Windows has two there.
-    if (is_raw() && after_return_ && rest_.starts_with('\n') && std::ssize(rest_) == least_per_row * size_.height + 1) {
+    if (is_raw() && after_return_ && rest_.starts_with('\n') &&
+        std::ssize(rest_) == least_per_row * size_.height + 1) {
       rest_.remove_prefix(1);
     }
 
@@ -100,14 +102,16 @@ class NetpbmReader {
   std::string_view word(std::size_t longest = std::string_view::npos) {
     constexpr std::string_view breaks = " \t\r\n\v\f#";
     while (!rest_.empty() && breaks.find(rest_.front()) != std::string_view::npos) skip_separator();
-    return take(std::max<std::size_t>(1, std::min({rest_.substr(0, longest).find_first_of(breaks), rest_.size(), longest})));
+    return take(std::max<std::size_t>(
+        1, std::min({rest_.substr(0, longest).find_first_of(breaks), rest_.size(), longest})));
   }
 
   Index number(std::size_t longest = std::string_view::npos) {
     const std::string_view digits = word(longest);
     int value = -1;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || value < 0 || (longest == 1 && value > 1)) {
+    if (error != std::errc() || end != digits.data() + digits.size() || value < 0 ||
+        (longest == 1 && value > 1)) {
       fail("expected a number, got \"", printable(digits.substr(0, 20)), '"');
     }
     return value;
@@ -129,7 +133,8 @@ inline Image decode_netpbm(std::string_view bytes) { return NetpbmReader(bytes).
 inline std::string encode_pgm(const ImageView& view) {
   const Image grey = to_image(to_grey(view));
   const auto [width, height] = grey.size();
-  return detail::text("P5\n", width, ' ', height, "\n255\n").append(grey.row(0), grey.row(0) + width * height);
+  return detail::text("P5\n", width, ' ', height, "\n255\n")
+      .append(grey.row(0), grey.row(0) + width * height);
 }
 
 }  // namespace lineament

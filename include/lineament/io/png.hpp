@@ -21,7 +21,8 @@ class PngReader {
  public:
   explicit PngReader(std::string_view bytes)
       : rest_(bytes),
-        state_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, &stop, [](png_structp, png_const_charp) {})),
+        state_(
+            png_create_read_struct(PNG_LIBPNG_VER_STRING, this, &stop, [](png_structp, png_const_charp) {})),
         info_(png_create_info_struct(state_)) {}
 
   PngReader(const PngReader&) = delete;
@@ -40,7 +41,8 @@ class PngReader {
       passes = png_set_interlace_handling(state_);
       png_read_update_info(state_, info_);
     });
-    Image image({static_cast<Index>(png_get_image_width(state_, info_)), static_cast<Index>(png_get_image_height(state_, info_))},
+    Image image({static_cast<Index>(png_get_image_width(state_, info_)),
+                 static_cast<Index>(png_get_image_height(state_, info_))},
                 png_get_channels(state_, info_) == 1 ? PixelFormat::grey8 : PixelFormat::rgb8);
     guarded([&] {
       for (int pass = 0; pass < passes; ++pass) {
@@ -59,7 +61,8 @@ class PngReader {
   /// libpng's errors jump back here, so `calls` must make nothing that has a destructor.
   template <class Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(png_jmpbuf(state_)) != 0) fail("cannot decode the PNG: ", message_.data());  // NOLINT(cert-err52-cpp)
+    if (setjmp(png_jmpbuf(state_)) != 0)
+      fail("cannot decode the PNG: ", message_.data());  // NOLINT(cert-err52-cpp)
     calls();
   }
 

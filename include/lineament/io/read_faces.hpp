@@ -17,7 +17,8 @@ namespace lineament {
 
 /// `source` is a folder with one folder per person, or a list of `path;person` lines whose paths are
 /// relative to the list.
-inline std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed = Unnamed::error) {
+inline std::vector<FaceFile> list_faces(const std::filesystem::path& source,
+                                        Unnamed unnamed = Unnamed::error) {
   return detail::blaming(source.string(), [&] {
     try {
       auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
@@ -31,11 +32,14 @@ inline std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unn
 }
 
 /// An image that cannot be read is an error that gives its path and the cause.
-inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}, const OnProgress& progress = {}) {
+inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {},
+                        const OnProgress& progress = {}) {
   std::vector<std::optional<Image>> images(files.size());
   Execution().run_blocks(std::ssize(files), 256, [&](Index first, Index count) {
     if (progress) progress({"reading", first, std::ssize(files)});
-    policy.run(count, [&](Index i) { detail::at(images, first + i) = read_image(detail::at(files, first + i).path); });
+    policy.run(count, [&](Index i) {
+      detail::at(images, first + i) = read_image(detail::at(files, first + i).path);
+    });
   });
   Faces faces;
   for (std::size_t i = 0; i < files.size(); ++i) {

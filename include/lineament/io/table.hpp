@@ -26,7 +26,8 @@ struct Row {
 /// UTF-8 without its byte-order mark, from UTF-8 or from UTF-16 that has a mark.
 inline std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"), &iconv_close);
+    const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                                  &iconv_close);
     std::string converted(bytes.size() * 3 / 2, '\0');
     char* from = bytes.data();
     char* to = converted.data();
@@ -73,14 +74,16 @@ inline std::vector<Row> parse_table(std::string_view text) {
     if (!excel_hint && !trimmed(line).empty() && line != "\x1a") lines.emplace_back(number, line);
   }
   const auto lines_split_by = [&](char delimiter) {
-    return std::ranges::count_if(lines, [&](const auto& line) { return split_fields(line.second, delimiter).size() > 1; });
+    return std::ranges::count_if(
+        lines, [&](const auto& line) { return split_fields(line.second, delimiter).size() > 1; });
   };
   constexpr std::array delimiters{';', '\t', ','};
   const char delimiter = *std::ranges::max_element(delimiters, {}, lines_split_by);
 
   std::vector<Row> rows;
   for (const auto& [number, line] : lines) {
-    if (auto fields = split_fields(line, delimiter); !fields.empty()) rows.push_back({number, std::move(fields)});
+    if (auto fields = split_fields(line, delimiter); !fields.empty())
+      rows.push_back({number, std::move(fields)});
   }
   return rows;
 }

@@ -27,16 +27,16 @@ struct ByteTerm {
   [[gnu::target(LINEAMENT_AVX512)]] static void add(Isa<64> /*isa*/, Pack<Quad, 16>& sum,
                                                     const Pack<Quad, 16>& a, Quad b) {
     const auto unsigned_a = reinterpret_cast<__m512i>(a ^ 0x80808080U);
-    sum = reinterpret_cast<Pack<Quad, 16>>(
-        _mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sum), unsigned_a, _mm512_set1_epi32(static_cast<int>(b))));
+    sum = reinterpret_cast<Pack<Quad, 16>>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sum), unsigned_a,
+                                                               _mm512_set1_epi32(static_cast<int>(b))));
   }
 
   /// a b = |a| (b sign a), which suits the unsigned-by-signed multiplier.
   [[gnu::target(LINEAMENT_AVX2)]] static void add(Isa<32> /*isa*/, Pack<Quad, 8>& sum, const Pack<Quad, 8>& a,
                                                   Quad b) {
     const auto bytes = reinterpret_cast<__m256i>(a);
-    const __m256i pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(bytes),
-                                               _mm256_sign_epi8(_mm256_set1_epi32(static_cast<int>(b)), bytes));
+    const __m256i pairs = _mm256_maddubs_epi16(
+        _mm256_abs_epi8(bytes), _mm256_sign_epi8(_mm256_set1_epi32(static_cast<int>(b)), bytes));
     sum += reinterpret_cast<Pack<Quad, 8>>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
   }
 #endif
@@ -44,7 +44,8 @@ struct ByteTerm {
   LINEAMENT_KERNEL static void add(Isa<16> /*isa*/, Pack<Quad, 4>& sum, const Pack<Quad, 4>& a, Quad b) {
     const Pack<Quad, 4> repeated{b, b, b, b};
 #if defined(__ARM_FEATURE_DOTPROD)
-    sum = reinterpret_cast<Pack<Quad, 4>>(vdotq_s32(reinterpret_cast<int32x4_t>(sum), reinterpret_cast<int8x16_t>(a),
+    sum = reinterpret_cast<Pack<Quad, 4>>(vdotq_s32(reinterpret_cast<int32x4_t>(sum),
+                                                    reinterpret_cast<int8x16_t>(a),
                                                     reinterpret_cast<int8x16_t>(repeated)));
 #elif defined(__ARM_NEON)
     const auto bytes = reinterpret_cast<int8x16_t>(a);

@@ -30,6 +30,11 @@ Scalar max_magnitude(Index count, Value value) {
   }));
 }
 
+template <class Scalar>
+Scalar max_magnitude(const Scalar* values, Index count) {
+  return max_magnitude<Scalar>(count, [values](Index i) LINEAMENT_KERNEL { return values[i]; });
+}
+
 /// Values up to this can be squared and summed without overflow, even in float.
 inline constexpr double max_sample_value = 1e12;
 
@@ -42,7 +47,7 @@ void require_in_range(Scalar magnitude) {
 
 template <class Scalar>
 void require_finite(const Scalar* values, Index count) {
-  require_in_range(max_magnitude<Scalar>(count, [values](Index i) LINEAMENT_KERNEL { return values[i]; }));
+  require_in_range(max_magnitude(values, count));
 }
 
 template <class Scalar>

@@ -20,10 +20,12 @@ struct Nearest {
 
 /// Ties go to the earlier centre.
 template <class Scalar>
-Nearest<Scalar> nearest(const Panels<Scalar>& centres, const MatrixView<Scalar>& samples, const Execution& policy) {
+Nearest<Scalar> nearest(const Panels<Scalar>& centres, const MatrixView<Scalar>& samples,
+                        const Execution& policy) {
   Nearest<Scalar> result{std::vector<Index>(detail::to_size(samples.cols())), Vector<Scalar>(samples.cols())};
   policy.run_blocks(samples.cols(), 256, [&](Index first, Index count) {
-    const Matrix<Scalar> distances = all_pairs<SquaredDifferenceTerm, Scalar>(centres, samples.middleCols(first, count), {});
+    const Matrix<Scalar> distances =
+        all_pairs<SquaredDifferenceTerm, Scalar>(centres, samples.middleCols(first, count), {});
     // With the samples along the lanes, the running minimum needs no step across them.
     const Matrix<Scalar> by_centre = transposed(distances);
     Vector<Bits<Scalar>> best = Vector<Bits<Scalar>>::Zero(count);

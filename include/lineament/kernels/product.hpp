@@ -29,20 +29,22 @@ Matrix<Scalar> blocked_product(Index rows, const Packer& pack, const MatrixView<
                                const Execution& policy) {
   if (right.rows() == 0) return Matrix<Scalar>::Zero(rows, right.cols());
   Matrix<Scalar> result(rows, right.cols());
+  if (part == Part::lower_triangle) result.setZero();
   const bool hugs_diagonal = part == Part::lower_triangle && rows <= 4 * Block::max_rows;
-  policy.run_blocks(rows, hugs_diagonal ? Block::max_rows / 4 : Block::max_rows, [&](Index first, Index count) {
-    Panels<Scalar> panels;
-    for (Index k = 0; k < right.rows(); k += Block::max_depth) {
-      pack(panels, Block{first, count, k, std::min(Block::max_depth, right.rows() - k)});
-      run_tiles<Term, Scalar>({.left = &panels,
-                                      .first_row = 0,
-                                      .end_row = count,
-                                      .right = {right.data() + k, right.outerStride()},
-                                      .columns = part == Part::whole ? right.cols() : first + count,
-                                      .out = {result.data() + first, rows},
-                                      .add_to_out = k > 0});
-    }
-  });
+  policy.run_blocks(
+      rows, hugs_diagonal ? Block::max_rows / 4 : Block::max_rows, [&](Index first, Index count) {
+        Panels<Scalar> panels;
+        for (Index k = 0; k < right.rows(); k += Block::max_depth) {
+          pack(panels, Block{first, count, k, std::min(Block::max_depth, right.rows() - k)});
+          run_tiles<Term, Scalar>({.left = &panels,
+                                   .first_row = 0,
+                                   .end_row = count,
+                                   .right = {right.data() + k, right.outerStride()},
+                                   .columns = part == Part::whole ? right.cols() : first + count,
+                                   .out = {result.data() + first, rows},
+                                   .add_to_out = k > 0});
+        }
+      });
   return result;
 }
 
@@ -53,12 +55,14 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
   const auto pack = [left](Panels<Scalar>& panels, Block block) {
     constexpr Index height = Panels<Scalar>::height;
     panels.resize(block.rows, block.depth);
-    dispatch([block, from = left.from(block.first_row, block.first_k), to = panels.row(0)](auto /*isa*/) LINEAMENT_KERNEL {
+    dispatch([block, from = left.from(block.first_row, block.first_k),
+              to = panels.row(0)](auto /*isa*/) LINEAMENT_KERNEL {
       for (Index k = 0; k < block.depth; ++k) {
         for (Index i = 0; i < block.rows; i += height) {
-          __builtin_prefetch(from.at(i, std::min(k + 8, block.depth - 1)));  // columns lie too far apart to be foreseen
+          __builtin_prefetch(
+              from.at(i, std::min(k + 8, block.depth - 1)));  // columns lie too far apart to be foreseen
           const auto copy = [source = from.at(i, k), slice = to + i * block.depth + k * height](Index lane)
-              LINEAMENT_KERNEL { slice[lane] = static_cast<Scalar>(source[lane]); };
+                                LINEAMENT_KERNEL { slice[lane] = static_cast<Scalar>(source[lane]); };
           if (i + height <= block.rows) {
             vector_loop(height, copy);
           } else {
@@ -72,7 +76,8 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
 }
 
 template <class Scalar>
-Matrix<Scalar> product(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right, const Execution& policy) {
+Matrix<Scalar> product(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
+                       const Execution& policy) {
   return product<Scalar, Scalar>({left.data(), left.outerStride()}, left.rows(), right, policy);
 }
 

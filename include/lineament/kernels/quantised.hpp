@@ -29,7 +29,6 @@ class QuantisedVectors {
   QuantisedVectors(const MatrixView<Scalar>& vectors, const Vector<Scalar>& origin, const Execution& policy)
       : codes_(padded(origin.size()), vectors.cols()), scales_(vectors.cols()), totals_(vectors.cols()) {
     require_length(vectors, origin.size());
-    codes_.bottomRows(codes_.rows() - origin.size()).setZero();
     policy.run_blocks(count(), 32, [&](Index first, Index length) {
       for (Index j = first; j < first + length; ++j) {
         round(j, vectors.col(j).data(), origin.data(), origin.size());
@@ -39,7 +38,8 @@ class QuantisedVectors {
 
   /// The length of a vector once zeros have filled its last quad.
   static Index padded(Index length) {
-    detail::require(length <= max_length, "expected at most ", max_length, " values to quantise, got ", length);
+    detail::require(length <= max_length, "expected at most ", max_length, " values to quantise, got ",
+                    length);
     return 4 * detail::ceil_div(length, 4);
   }
 
@@ -54,14 +54,32 @@ class QuantisedVectors {
 
   /// The exact sums, from those that `ByteTerm` gave with these vectors on the right.
   [[nodiscard]] Matrix<std::int32_t> unbiased(const Matrix<Quad>& sums) const {
-    const Vector<Quad> excess = ByteTerm::bias(active_set()) * totals_.template cast<Quad>();
-    return (sums.rowwise() - excess.transpose()).template cast<std::int32_t>();
+    Matrix<std::int32_t> exact(sums.rows(), sums.cols());
+    for (Index j = 0; j < sums.cols(); ++j) {
+      const Quad excess = ByteTerm::bias(active_set()) * static_cast<Quad>(totals_[j]);
+      vector_loop(sums.rows(), [excess, from = &sums(0, j), to = &exact(0, j)](Index i) {
+        to[i] = static_cast<std::int32_t>(from[i] - excess);
+      });
+    }
+    return exact;
+  }
+
+  /// From the products of the codes of `left` and these vectors, to those of the rounded vectors.
+  [[nodiscard]] Matrix<Scalar> rescaled(const Matrix<std::int32_t>& sums,
+                                        const QuantisedVectors& left) const {
+    Matrix<Scalar> result(sums.rows(), sums.cols());
+    for (Index j = 0; j < sums.cols(); ++j) {
+      vector_loop(sums.rows(),
+                  [rows = left.scales_.data(), column = scales_[j], from = &sums(0, j),
+                   to = &result(0, j)](Index i) { to[i] = rows[i] * static_cast<Scalar>(from[i]) * column; });
+    }
+    return result;
   }
 
   /// The inner product of each rounded vector with each.
   [[nodiscard]] Matrix<Scalar> gram(const Execution& policy) const {
-    const auto sums = unbiased(inner_products<Quad, ByteTerm>(quads(), quads(), policy, Part::lower_triangle));
-    Matrix<Scalar> result = scales_.asDiagonal() * sums.template cast<Scalar>() * scales_.asDiagonal();
+    Matrix<Scalar> result = rescaled(
+        unbiased(inner_products<Quad, ByteTerm>(quads(), quads(), policy, Part::lower_triangle)), *this);
     mirror_lower(result);
     return result;
   }
@@ -86,15 +104,18 @@ class QuantisedVectors {
     const auto largest = max_magnitude<Scalar>(length, offset);
     require_in_range(largest);
     scales_[vector] = std::max(largest / 127, std::numeric_limits<Scalar>::min());
-    totals_[vector] = dispatch([=, gain = 1 / scales_[vector], codes = codes_.col(vector).data()](auto /*isa*/) LINEAMENT_KERNEL {
-      std::int32_t total = 0;
-      vector_loop(length, [=, &total](Index i) LINEAMENT_KERNEL {
-        const int code = static_cast<int>(offset(i) * gain + Scalar{128.5}) - 128;  // a positive number truncates downwards
-        codes[i] = static_cast<std::int8_t>(code);
-        total += code;
-      });
-      return total;
-    });
+    totals_[vector] =
+        dispatch([=, gain = 1 / scales_[vector], codes = &codes_(0, vector)](auto /*isa*/) LINEAMENT_KERNEL {
+          std::int32_t total = 0;
+          vector_loop(length, [=, &total](Index i) LINEAMENT_KERNEL {
+            const int code = static_cast<int>(offset(i) * gain + Scalar{128.5}) -
+                             128;  // a positive number truncates downwards
+            codes[i] = static_cast<std::int8_t>(code);
+            total += code;
+          });
+          return total;
+        });
+    for (Index i = length; i < codes_.rows(); ++i) codes_(i, vector) = 0;
   }
 
   Matrix<std::int8_t> codes_;
@@ -122,9 +143,9 @@ class QuantisedWeights {
   }
 
   /// The inner product of each rounded row with each rounded input.
-  [[nodiscard]] Matrix<Scalar> products(const QuantisedVectors<Scalar>& inputs, const Execution& policy) const {
-    return rows_.scales().asDiagonal() * code_products(inputs, policy).template cast<Scalar>() *
-           inputs.scales().asDiagonal();
+  [[nodiscard]] Matrix<Scalar> products(const QuantisedVectors<Scalar>& inputs,
+                                        const Execution& policy) const {
+    return inputs.rescaled(code_products(inputs, policy), rows_);
   }
 
   void save(Writer& out) const { out.write(rows_); }

@@ -18,7 +18,9 @@ struct Columns {
   Index stride;
 
   [[nodiscard]] LINEAMENT_KERNEL T* at(Index row, Index column) const { return data + column * stride + row; }
-  [[nodiscard]] LINEAMENT_KERNEL Columns from(Index row, Index column) const { return {at(row, column), stride}; }
+  [[nodiscard]] LINEAMENT_KERNEL Columns from(Index row, Index column) const {
+    return {at(row, column), stride};
+  }
 };
 
 /// A range of the left rows against `columns` columns of the right. `first_row` begins a panel.
@@ -116,7 +118,8 @@ Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Exe
   constexpr Index terms_per_task = Index{1} << 22;
   const Index block = 64 * detail::ceil_div(cached_values, 64 * left.depth());
   const Index block_terms = std::clamp<Index>(left.rows(), 1, block) * left.depth();
-  const Index width = std::min(32 * detail::ceil_div(terms_per_task / 32, block_terms), std::max<Index>(columns, 1));
+  const Index width =
+      std::min(32 * detail::ceil_div(terms_per_task / 32, block_terms), std::max<Index>(columns, 1));
   const Index height = block * detail::ceil_div(terms_per_task / width, block_terms);
   const Index strips = detail::ceil_div(columns, width);
 

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <string_view>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/types.hpp>
 #include <lineament/kernels/terms.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
@@ -35,12 +37,12 @@ struct Cosine {
 
   template <class Scalar>
   static void prepare(Matrix<Scalar>& samples) {
-    for (auto sample : samples.colwise()) sample.normalize();
+    for (Index j = 0; j < samples.cols(); ++j) kernels::normalise(&samples(0, j), samples.rows());
   }
 
   template <class Scalar>
   static void to_scores(Matrix<Scalar>& sums) {
-    sums = sums.cwiseMin(Scalar{1});
+    for (Scalar& sum : std::span(sums.data(), detail::to_size(sums.size()))) sum = std::min<Scalar>(sum, 1);
   }
 };
 
@@ -54,7 +56,8 @@ struct ChiSquare {
   static void prepare(Matrix<Scalar>& samples) {
     if (samples.size() == 0) return;
     const Scalar least = samples.minCoeff();
-    detail::require(least >= 0, "the chi-square distance is for histograms: expected no negative value, got ", least);
+    detail::require(least >= 0, "the chi-square distance is for histograms: expected no negative value, got ",
+                    least);
   }
 
   template <class Scalar>

@@ -35,7 +35,8 @@ class Neighbours {
   }
 
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
-    Matrix<Scalar> sums = kernels::all_pairs<typename Metric::Term, Scalar>(templates_, prepared(probes), policy);
+    Matrix<Scalar> sums =
+        kernels::all_pairs<typename Metric::Term, Scalar>(templates_, prepared(probes), policy);
     Metric::to_scores(sums);
     return owners_.best(sums);
   }

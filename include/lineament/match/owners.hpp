@@ -30,7 +30,8 @@ class Owners {
   /// Calls erase_templates(is_theirs), where is_theirs(i) says whether template i is the person's.
   template <class Erase>
   void forget(Index person, const Erase& erase_templates) {
-    detail::require(person >= 0 && person < people_, "expected one of ", people_, " people, got number ", person);
+    detail::require(person >= 0 && person < people_, "expected one of ", people_, " people, got number ",
+                    person);
     erase_templates([&](Index i) { return detail::at(labels_, i) == person; });
     std::erase(labels_, person);
     for (Index& label : labels_) label -= static_cast<Index>(label > person);
@@ -40,7 +41,8 @@ class Owners {
   /// From a row per template to a row per person, who gets the highest score of theirs.
   template <class Scalar>
   [[nodiscard]] Matrix<Scalar> best(const Matrix<Scalar>& scores) const {
-    Matrix<Scalar> result = Matrix<Scalar>::Constant(people_, scores.cols(), std::numeric_limits<Scalar>::lowest());
+    Matrix<Scalar> result =
+        Matrix<Scalar>::Constant(people_, scores.cols(), std::numeric_limits<Scalar>::lowest());
     for (Index probe = 0; probe < scores.cols(); ++probe) {
       for (Index i = 0; i < templates(); ++i) {
         Scalar& kept = result(detail::at(labels_, i), probe);

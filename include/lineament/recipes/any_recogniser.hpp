@@ -19,8 +19,9 @@ using AnyRecogniser = Gallery<BuiltInMethods>;
 /// `train` for a method chosen at run time, by its name or as "default". The other arguments are `train`'s.
 template <class... Arguments>
 AnyRecogniser train_method(std::string_view method, const Arguments&... arguments) {
-  return BuiltInMethods::with_recipe(method == "default" ? DefaultRecipe::name : method,
-                                     [&](const auto& recipe) { return AnyRecogniser(train(recipe, arguments...)); });
+  return BuiltInMethods::with_recipe(
+      method == "default" ? DefaultRecipe::name : method,
+      [&](const auto& recipe) { return AnyRecogniser(train(recipe, arguments...)); });
 }
 
 }  // namespace lineament

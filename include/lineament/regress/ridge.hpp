@@ -20,9 +20,10 @@ class LinearMap {
   /// `weights` has a column for each output.
   LinearMap(Vector<Scalar> input_mean, const Matrix<Scalar>& weights, Vector<Scalar> target_mean)
       : input_mean_(std::move(input_mean)), target_mean_(std::move(target_mean)) {
-    detail::require(weights.size() > 0 && weights.rows() == input_mean_.size() && weights.cols() == target_mean_.size(),
-                    "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights, got ", weights.rows(),
-                    " by ", weights.cols());
+    detail::require(
+        weights.size() > 0 && weights.rows() == input_mean_.size() && weights.cols() == target_mean_.size(),
+        "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights, got ", weights.rows(),
+        " by ", weights.cols());
     weights_ = kernels::Panels<Scalar>(weights);
   }
 
@@ -30,7 +31,7 @@ class LinearMap {
 
   [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
     kernels::require_samples(inputs, input_mean_.size());
-    const Matrix<Scalar> centred = inputs.colwise() - input_mean_;
+    const Matrix<Scalar> centred = kernels::offsets(inputs, input_mean_);
     Matrix<Scalar> outputs = kernels::all_pairs<kernels::ProductTerm, Scalar>(weights_, centred, policy);
     outputs.colwise() += target_mean_;
     return outputs;
@@ -58,7 +59,8 @@ struct Ridge {
   template <class Scalar>
   [[nodiscard]] LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
                                       const Execution& policy = {}) const {
-    detail::require(shrinkage >= 0 && std::isfinite(shrinkage), "expected a shrinkage of at least 0, got ", shrinkage);
+    detail::require(shrinkage >= 0 && std::isfinite(shrinkage), "expected a shrinkage of at least 0, got ",
+                    shrinkage);
     detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
                     " inputs, got ", targets.cols());
     const Centred<Scalar> centred(inputs);
@@ -73,15 +75,16 @@ struct Ridge {
   [[nodiscard]] Matrix<Scalar> weights(const Centred<Scalar>& inputs, const Matrix<Scalar>& residuals,
                                        const Execution& policy) const {
     Matrix<Scalar> moments = inputs.moments(policy);
-    if (moments.trace() <= inputs.noise_floor()) return Matrix<Scalar>::Zero(inputs.length(), residuals.cols());
+    if (moments.trace() <= inputs.noise_floor())
+      return Matrix<Scalar>::Zero(inputs.length(), residuals.cols());
     const Scalar mean_eigenvalue = moments.trace() / static_cast<Scalar>(inputs.max_rank());
     const Scalar shift = static_cast<Scalar>(shrinkage) * mean_eigenvalue;
-    if (!inputs.is_tall()) return solve_shifted(std::move(moments), shift, inputs.combine(residuals, policy));
+    if (!inputs.is_tall()) return solve_shifted(moments, shift, inputs.combine(residuals, policy), policy);
 
     // Centring puts the all-ones vector in the null space. R has no part along it, so filling it in changes
     // nothing, and lets a shrinkage of 0 work.
     moments.array() += mean_eigenvalue / static_cast<Scalar>(inputs.count());
-    return inputs.combine(solve_shifted(std::move(moments), shift, residuals), policy);
+    return inputs.combine(solve_shifted(moments, shift, residuals, policy), policy);
   }
 };
 

@@ -39,19 +39,23 @@ struct Lda {
                                              const Execution& policy = {}) const {
     using kernels::inner_products;
     using kernels::product;
-    detail::require(shrinkage > 0 && std::isfinite(shrinkage), "expected a positive shrinkage, got ", shrinkage);
-    detail::require(components.value_or(1) >= 1, "expected at least 1 component, got ", components.value_or(1));
+    detail::require(shrinkage > 0 && std::isfinite(shrinkage), "expected a positive shrinkage, got ",
+                    shrinkage);
+    detail::require(components.value_or(1) >= 1, "expected at least 1 component, got ",
+                    components.value_or(1));
     const Matrix<Scalar> indicators = unit_indicators<Scalar>(labels, samples.count());
     const Index classes = indicators.cols();
-    detail::require(classes >= 2, "LDA needs at least two people, got one; eigenfaces and lbph work with one");
+    detail::require(classes >= 2,
+                    "LDA needs at least two people, got one; eigenfaces and lbph work with one");
 
     // For a tall Z, the same in terms of G = Z^T Z:  A = Z (G + s I)^-1 E, and M^T Z = (G E)^T.
-    Matrix<Scalar> moments = samples.moments(policy);
+    const Matrix<Scalar> moments = samples.moments(policy);
     const bool tall = samples.is_tall();
-    const Matrix<Scalar> means = tall ? product<Scalar>(moments, indicators, policy) : samples.combine(indicators, policy);
+    const Matrix<Scalar> means =
+        tall ? product<Scalar>(moments, indicators, policy) : samples.combine(indicators, policy);
     const Matrix<Scalar>& right = tall ? indicators : means;
     const Scalar total = moments.trace();
-    const Scalar between = right.cwiseProduct(means).sum();
+    const Scalar between = kernels::dot(right.data(), means.data(), means.size());
     const Scalar negligible = std::sqrt(std::numeric_limits<Scalar>::epsilon()) * total;
     detail::require(total > samples.noise_floor() && between > negligible,
                     "LDA needs classes whose means differ, but these are all the same");
@@ -59,13 +63,14 @@ struct Lda {
     // With one sample a class there is no scatter within, and any shift gives the PCA of the class means.
     const Scalar within = total - between > negligible ? total - between : total;
     const auto shift = static_cast<Scalar>(shrinkage) * within / static_cast<Scalar>(samples.max_rank());
-    const Matrix<Scalar> solved = solve_shifted(std::move(moments), shift, right);
+    const Matrix<Scalar> solved = solve_shifted(moments, shift, right, policy);
     const Wanted wanted{.count = std::min(components.value_or(classes), classes - 1)};
-    const auto [values, vectors] = leading_eigenpairs(inner_products<Scalar>(means, solved, policy), wanted, policy);
+    auto pairs = leading_eigenpairs(inner_products<Scalar>(means, solved, policy), wanted, policy);
 
-    const Vector<Scalar> spread = values.array() * (1 - values.array()).max(std::numeric_limits<Scalar>::epsilon());
-    const Matrix<Scalar> scaled = vectors * spread.cwiseSqrt().cwiseInverse().asDiagonal();
-    Matrix<Scalar> directions = product<Scalar>(solved, scaled, policy);
+    kernels::scale_columns(pairs.vectors, [&t = pairs.values](Index j) {
+      return 1 / std::sqrt(t[j] * std::max(1 - t[j], std::numeric_limits<Scalar>::epsilon()));
+    });
+    Matrix<Scalar> directions = product<Scalar>(solved, pairs.vectors, policy);
     return {samples.mean(), tall ? samples.combine(directions, policy) : std::move(directions)};
   }
 

@@ -7,6 +7,7 @@
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/product.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
@@ -14,20 +15,23 @@ template <class Scalar>
 class LinearProjection {
  public:
   /// `basis` has one direction per column.
-  LinearProjection(Vector<Scalar> mean, Matrix<Scalar> basis) : mean_(std::move(mean)), basis_(std::move(basis)) {
-    detail::require(basis_.size() > 0 && basis_.rows() == mean_.size(), "expected directions of ", mean_.size(),
-                    " values, got a ", basis_.rows(), " by ", basis_.cols(), " basis");
+  LinearProjection(Vector<Scalar> mean, Matrix<Scalar> basis)
+      : mean_(std::move(mean)), basis_(std::move(basis)) {
+    detail::require(basis_.size() > 0 && basis_.rows() == mean_.size(), "expected directions of ",
+                    mean_.size(), " values, got a ", basis_.rows(), " by ", basis_.cols(), " basis");
   }
 
   [[nodiscard]] Index dimension() const { return basis_.cols(); }
   [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
   [[nodiscard]] const Matrix<Scalar>& basis() const { return basis_; }
 
-  [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples, const Execution& policy = {}) const {
+  [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,
+                                       const Execution& policy = {}) const {
     kernels::require_samples(samples, mean_.size());
-    const Matrix<Scalar> centred = samples.colwise() - mean_;
+    const Matrix<Scalar> centred = kernels::offsets(samples, mean_);
     // The left operand is the one that gets packed, so a few probes go there in place of the basis.
-    if (samples.cols() < dimension()) return kernels::inner_products<Scalar>(centred, basis_, policy).transpose();
+    if (samples.cols() < dimension())
+      return kernels::transposed(kernels::inner_products<Scalar>(centred, basis_, policy));
     return kernels::inner_products<Scalar>(basis_, centred, policy);
   }
 

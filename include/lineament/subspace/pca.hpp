@@ -20,8 +20,8 @@ class PcaModel : public LinearProjection<Scalar> {
       : LinearProjection<Scalar>(std::move(projection)),
         variances_(std::move(variances)),
         total_variance_(total_variance) {
-    detail::require(variances_.size() == this->dimension(), "expected a variance for each of ", this->dimension(),
-                    " components, got ", variances_.size());
+    detail::require(variances_.size() == this->dimension(), "expected a variance for each of ",
+                    this->dimension(), " components, got ", variances_.size());
   }
 
   /// Of the training samples along each component, largest first.
@@ -77,18 +77,23 @@ struct Pca {
     const Scalar scatter = moments.trace();
     detail::require(scatter > samples.noise_floor(), "PCA needs at least two different samples, but the ",
                     samples.count(), " given do not vary; lbph works from a single photo");
-    auto [values, vectors] = leading_eigenpairs(std::move(moments), wanted(samples.max_rank(), scatter), policy);
+    auto [values, vectors] =
+        leading_eigenpairs(std::move(moments), wanted(samples.max_rank(), scatter), policy);
 
     // If Z^T Z v = t v, then Z v / sqrt(t) is a unit eigenvector of Z Z^T.
-    if (samples.is_tall()) vectors = samples.combine(vectors * values.cwiseSqrt().cwiseInverse().asDiagonal(), policy);
+    if (samples.is_tall()) {
+      kernels::scale_columns(vectors, [&t = values](Index j) { return 1 / std::sqrt(t[j]); });
+      vectors = samples.combine(vectors, policy);
+    }
     const auto freedom = static_cast<Scalar>(samples.count() - 1);
     return {{samples.mean(), std::move(vectors)}, values / freedom, scatter / freedom};
   }
 
  private:
   [[nodiscard]] Wanted wanted(Index rank, double scatter) const {
-    detail::require(int{components.has_value()} + int{component_share.has_value()} + int{variance_share.has_value()} <= 1,
-                    "expected at most one of components, component_share and variance_share");
+    detail::require(
+        int{components.has_value()} + int{component_share.has_value()} + int{variance_share.has_value()} <= 1,
+        "expected at most one of components, component_share and variance_share");
     if (components) {
       detail::require(*components >= 1, "expected at least 1 component, got ", *components);
       return {.count = std::min(*components, rank)};

@@ -21,12 +21,14 @@ class QuantisedProjection {
 
   [[nodiscard]] Index dimension() const { return weights_.rows().count(); }
 
-  [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples, const Execution& policy = {}) const {
+  [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,
+                                       const Execution& policy = {}) const {
     return project_offsets({samples, mean_, policy}, policy);
   }
 
   /// For samples from which the mean is already taken.
-  [[nodiscard]] Matrix<Scalar> project_offsets(const kernels::QuantisedVectors<Scalar>& offsets, const Execution& policy) const {
+  [[nodiscard]] Matrix<Scalar> project_offsets(const kernels::QuantisedVectors<Scalar>& offsets,
+                                               const Execution& policy) const {
     return weights_.products(offsets, policy);
   }
 
@@ -51,7 +53,9 @@ struct Quantised {
   Linear linear{};
 
   template <class Scalar>
-  static constexpr bool fits_centred = requires { typename ModelOf<Linear, Centred<Scalar>>; };
+  static constexpr bool fits_centred = requires {
+    typename ModelOf<Linear, Centred<Scalar>>;
+  };
 
   static std::string tag() { return "quantised(" + std::string(Linear::tag()) + ")"; }
 
@@ -68,18 +72,21 @@ struct Quantised {
 
   template <class Scalar>
   requires Unsupervised<Linear, Matrix<Scalar>>
-  [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples, const Execution& policy = {}) const {
+  [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples,
+                                                const Execution& policy = {}) const {
     return fit(samples, Labels{}, policy);
   }
 
   /// Rounds the samples once for both steps.
   template <class Scalar>
   requires fits_centred<Scalar>
-  [[nodiscard]] auto fit_and_project(const Matrix<Scalar>& samples, Labels labels, const Execution& policy) const
+  [[nodiscard]] auto fit_and_project(const Matrix<Scalar>& samples, Labels labels,
+                                     const Execution& policy) const
       -> Projected<QuantisedProjection<Scalar>, Scalar> {
     const Centred<Scalar> centred(samples, Precision::eight_bit, policy);
     QuantisedProjection<Scalar> model(lineament::fit(linear, centred, labels, policy), policy);
-    Matrix<Scalar> coordinates = centred.rounded() ? model.project_offsets(*centred.rounded(), policy) : model.project(samples, policy);
+    Matrix<Scalar> coordinates = centred.rounded() ? model.project_offsets(*centred.rounded(), policy)
+                                                   : model.project(samples, policy);
     return {std::move(model), std::move(coordinates)};
   }
 };

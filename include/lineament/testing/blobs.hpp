@@ -28,7 +28,8 @@ struct Blobs {
     Matrix<double> centres(length, classes);
     for (double& value : centres.reshaped()) value = random.uniform(0, 4);
     const Matrix<double> noise = spread * random.normal<double>(length, classes * each);
-    LabelledVectors<Scalar> result{(centres.replicate(1, each) + noise).cwiseAbs().template cast<Scalar>(), {}};
+    LabelledVectors<Scalar> result{(centres.replicate(1, each) + noise).cwiseAbs().template cast<Scalar>(),
+                                   {}};
     for (Index i = 0; i < classes * each; ++i) result.labels.push_back(i % classes);
     return result;
   }

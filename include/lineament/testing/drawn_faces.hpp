@@ -39,7 +39,8 @@ inline std::vector<Patch> features(Random who, Random& shot) {
       {who.uniform(-0.3, 0.3), -0.8, who.uniform(0.3, 0.7), who.uniform(0.1, 0.4), hair},
       {0, 0.72, width * 0.65, 0.3, skin * who.uniform(0.55, 1), 0.4},
       {0, eye_y + who.uniform(0.28, 0.4), who.uniform(0.08, 0.18), who.uniform(0.05, 0.14), skin * 0.7, 0.5},
-      {0, mouth_y, who.uniform(0.16, 0.3) * shot.uniform(0.9, 1.15), shot.uniform(0.03, 0.08), skin * 0.45, 0.3}};
+      {0, mouth_y, who.uniform(0.16, 0.3) * shot.uniform(0.9, 1.15), shot.uniform(0.03, 0.08), skin * 0.45,
+       0.3}};
   for (int mark = 0; mark < 6; ++mark) {
     patches.push_back({who.uniform(-0.55, 0.55), who.uniform(-0.5, 0.6), who.uniform(0.06, 0.16),
                        who.uniform(0.06, 0.16), skin * who.uniform(0.7, 1.2), 0.9});
@@ -72,7 +73,9 @@ inline double grain_at(const Matrix<double>& grid, double x, double y) {
   const double v = std::clamp((y + 1) / 2, 0.0, 1.0) * last;
   const auto i = static_cast<Index>(u);
   const auto j = static_cast<Index>(v);
-  const auto across = [&](Index row) { return grid(i, row) + (u - static_cast<double>(i)) * (grid(i + 1, row) - grid(i, row)); };
+  const auto across = [&](Index row) {
+    return grid(i, row) + (u - static_cast<double>(i)) * (grid(i + 1, row) - grid(i, row));
+  };
   return across(j) + (v - static_cast<double>(j)) * (across(j + 1) - across(j));
 }
 
@@ -85,12 +88,12 @@ inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::ui
   Random shot(Random(identity + 1 + detail::to_size(photo)).bits());
   const std::vector<drawing::Patch> patches = drawing::features(Random(identity), shot);
   const Matrix<double> complexion = 0.07 * Random(~identity).normal<double>(14, 14);
-  const double zoom = shot.uniform(0.97, 1.03);
-  const double tilt = shot.uniform(-0.05, 0.05);
-  const double shift_x = shot.uniform(-0.04, 0.04);
-  const double shift_y = shot.uniform(-0.04, 0.04);
-  const double exposure = shot.uniform(0.92, 1.08);
-  const double side_light = shot.uniform(-0.12, 0.12);
+  const double zoom = shot.uniform(0.98, 1.02);
+  const double tilt = shot.uniform(-0.03, 0.03);
+  const double shift_x = shot.uniform(-0.025, 0.025);
+  const double shift_y = shot.uniform(-0.025, 0.025);
+  const double exposure = shot.uniform(0.95, 1.05);
+  const double side_light = shot.uniform(-0.08, 0.08);
   const double background = shot.uniform(0.2, 0.26);
 
   Plane<double> grey(size.height, size.width);
@@ -100,7 +103,8 @@ inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::ui
       const double y = (2 * static_cast<double>(row) + 1) / static_cast<double>(size.height) - 1;
       const double head_x = zoom * (x + tilt * y) + shift_x;
       const double head_y = zoom * (y - tilt * x) + shift_y;
-      const double tone = drawing::tone_at(patches, head_x, head_y, background) * (1 + drawing::grain_at(complexion, head_x, head_y));
+      const double tone = drawing::tone_at(patches, head_x, head_y, background) *
+                          (1 + drawing::grain_at(complexion, head_x, head_y));
       grey(row, column) = tone * (exposure + side_light * x) + shot.uniform(-0.008, 0.008);
     }
   }

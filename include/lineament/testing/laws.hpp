@@ -94,11 +94,13 @@ void check_model(Ledger& ledger, const Matrix<Scalar>& samples, const Fit& fit, 
   ledger.check("an empty batch gives an empty result",
                [&] { return apply(model, Matrix<Scalar>(samples.rows(), 0), serial).cols() == 0; });
   ledger.check("a sample of the wrong length is an InputError", [&] {
-    return refuses([&] { return apply(model, Matrix<Scalar>(Matrix<Scalar>::Ones(samples.rows() + 1, 1)), serial); });
+    return refuses(
+        [&] { return apply(model, Matrix<Scalar>(Matrix<Scalar>::Ones(samples.rows() + 1, 1)), serial); });
   });
   ledger.check("NaN or infinity in a sample is an InputError", [&] {
-    return refuses([&] { return apply(model, spoiled(unseen), serial); }) &&
-           refuses([&] { return apply(model, spoiled(unseen, std::numeric_limits<Scalar>::infinity()), serial); });
+    return refuses([&] { return apply(model, spoiled(unseen), serial); }) && refuses([&] {
+             return apply(model, spoiled(unseen, std::numeric_limits<Scalar>::infinity()), serial);
+           });
   });
   ledger.check("NaN in the training data is an InputError",
                [&] { return refuses([&] { return fit(spoiled(samples), serial); }); });
@@ -131,14 +133,17 @@ template <class Scalar = float, Clusterer<Scalar> Recipe>
   laws::Ledger ledger;
   laws::check_model(
       ledger, samples, [&](const auto& data, const Execution& policy) { return recipe.fit(data, policy); },
-      [](const auto& model, const auto& data, const Execution& policy) { return laws::as_row<Scalar>(model.assign(data, policy)); });
+      [](const auto& model, const auto& data, const Execution& policy) {
+        return laws::as_row<Scalar>(model.assign(data, policy));
+      });
 
   const auto model = recipe.fit(samples, Execution());
   const Matrix<Scalar> centres = model.centres();
   ledger.check("centres are finite, and as long as the samples",
                [&] { return centres.rows() == samples.rows() && centres.allFinite(); });
   ledger.check("every sample goes to one of the centres", [&] {
-    return std::ranges::all_of(model.assign(samples, Execution()), [&](Index i) { return i >= 0 && i < centres.cols(); });
+    return std::ranges::all_of(model.assign(samples, Execution()),
+                               [&](Index i) { return i >= 0 && i < centres.cols(); });
   });
   ledger.check("a centre belongs to its own cluster", [&] {
     return laws::same<Scalar>(centres(Eigen::indexing::all, model.assign(centres, Execution())), centres);
@@ -152,18 +157,23 @@ template <class Scalar = float, Regressor<Scalar> Recipe>
   const Matrix<Scalar> targets = Random(blobs.seed).normal<Scalar>(5, inputs.rows()).lazyProduct(inputs);
   laws::Ledger ledger;
   laws::check_model(
-      ledger, inputs, [&](const auto& data, const Execution& policy) { return recipe.fit(data, targets, policy); },
-      [](const auto& model, const auto& data, const Execution& policy) { return model.predict(data, policy); });
+      ledger, inputs,
+      [&](const auto& data, const Execution& policy) { return recipe.fit(data, targets, policy); },
+      [](const auto& model, const auto& data, const Execution& policy) {
+        return model.predict(data, policy);
+      });
 
   ledger.check("a linear relation is fitted better than by its mean", [&] {
     const Matrix<Scalar> predicted = recipe.fit(inputs, targets, Execution()).predict(inputs, Execution());
     return predicted.rows() == targets.rows() &&
            (predicted - targets).norm() < (targets.colwise() - targets.rowwise().mean()).norm() / 2;
   });
-  ledger.check("NaN in the targets is an InputError",
-               [&] { return laws::refuses([&] { return recipe.fit(inputs, laws::spoiled(targets), Execution()); }); });
+  ledger.check("NaN in the targets is an InputError", [&] {
+    return laws::refuses([&] { return recipe.fit(inputs, laws::spoiled(targets), Execution()); });
+  });
   ledger.check("too few targets are an InputError", [&] {
-    return laws::refuses([&] { return recipe.fit(inputs, Matrix<Scalar>(targets.leftCols(1)), Execution()); });
+    return laws::refuses(
+        [&] { return recipe.fit(inputs, Matrix<Scalar>(targets.leftCols(1)), Execution()); });
   });
   return std::move(ledger).broken();
 }
@@ -175,15 +185,18 @@ template <class Scalar = float, SubspaceModel<Scalar> Recipe>
     return lineament::fit(recipe, samples, data.labels, policy);
   };
   laws::Ledger ledger;
-  laws::check_model(ledger, data.samples, fit, [](const auto& model, const auto& samples, const Execution& policy) {
-    return model.project(samples, policy);
-  });
+  laws::check_model(ledger, data.samples, fit,
+                    [](const auto& model, const auto& samples, const Execution& policy) {
+                      return model.project(samples, policy);
+                    });
 
   const auto model = fit(data.samples, Execution());
   const Matrix<Scalar> coordinates = model.project(data.samples, Execution());
-  ledger.check("the dimension is the number of coordinates", [&] { return coordinates.rows() == model.dimension(); });
+  ledger.check("the dimension is the number of coordinates",
+               [&] { return coordinates.rows() == model.dimension(); });
   ledger.check("fitting and projecting at once gives the same coordinates", [&] {
-    return laws::close(lineament::fit_and_project(recipe, data.samples, data.labels).coordinates, coordinates);
+    return laws::close(lineament::fit_and_project(recipe, data.samples, data.labels).coordinates,
+                       coordinates);
   });
   ledger.check("every coordinate varies over the training samples", [&] {
     return (coordinates.rowwise().maxCoeff() - coordinates.rowwise().minCoeff()).minCoeff() > 0;
@@ -201,26 +214,32 @@ template <class Scalar = float, Matcher<Scalar> Recipe>
     return store;
   };
   laws::Ledger ledger;
-  laws::check_model(ledger, data.samples, fit, [](const auto& store, const auto& samples, const Execution& policy) {
-    return store.score(samples, policy);
-  });
+  laws::check_model(ledger, data.samples, fit,
+                    [](const auto& store, const auto& samples, const Execution& policy) {
+                      return store.score(samples, policy);
+                    });
 
   const auto store = fit(data.samples, serial);
   const Matrix<Scalar> scores = store.score(data.samples, serial);
-  const Matrix<Scalar> newcomer = Blobs{1, blobs.each, blobs.length, blobs.spread, blobs.seed + 1}.draw<Scalar>().samples;
+  const Matrix<Scalar> newcomer =
+      Blobs{1, blobs.each, blobs.length, blobs.spread, blobs.seed + 1}.draw<Scalar>().samples;
   const std::vector<Index> next_label(detail::to_size(blobs.each), blobs.classes);
 
-  ledger.check("a fitted store is empty", [&] { return recipe.fit(data.samples, data.labels, serial).people() == 0; });
+  ledger.check("a fitted store is empty",
+               [&] { return recipe.fit(data.samples, data.labels, serial).people() == 0; });
   ledger.check("each sample scores best for its own person", [&] {
-    return store.people() == blobs.classes && scores.rows() == blobs.classes && laws::best_rows(scores) == data.labels;
+    return store.people() == blobs.classes && scores.rows() == blobs.classes &&
+           laws::best_rows(scores) == data.labels;
   });
   ledger.check("no score passes the perfect one", [&] {
-    return static_cast<double>(scores.maxCoeff()) <= perfect_score(store).value_or(std::numeric_limits<double>::max());
+    return static_cast<double>(scores.maxCoeff()) <=
+           perfect_score(store).value_or(std::numeric_limits<double>::max());
   });
   ledger.check("a person enrolled later is recognised, and a copy is left as it was", [&] {
     auto grown = store;
     grown.enrol(newcomer, next_label, serial);
-    return laws::best_rows(grown.score(newcomer, serial)) == next_label && laws::same(store.score(data.samples, serial), scores);
+    return laws::best_rows(grown.score(newcomer, serial)) == next_label &&
+           laws::same(store.score(data.samples, serial), scores);
   });
   ledger.check("forgetting a person moves the later ones down", [&] {
     auto shrunk = store;

@@ -1,0 +1,73 @@
+// Loops over one run of values. Beside Eigen's expressions, they get the best instruction set at run
+// time, and are compiled once, not once for each kind of block.
+#pragma once
+
+#include <cmath>
+
+#include <lineament/kernels/dispatch.hpp>
+
+namespace lineament::kernels {
+
+template <class Scalar>
+Scalar dot(const Scalar* a, const Scalar* b, Index count) {
+  return dispatch([=](auto isa) LINEAMENT_KERNEL {
+    constexpr Index lanes = decltype(isa)::template lanes<Scalar>;
+    Pack<Scalar, lanes> sums = {};
+    Index i = 0;
+    for (; i + lanes <= count; i += lanes) {
+      Pack<Scalar, lanes> x;
+      Pack<Scalar, lanes> y;
+      load(x, a + i);
+      load(y, b + i);
+      sums += x * y;
+    }
+    Scalar sum = 0;
+    for (; i < count; ++i) sum += a[i] * b[i];
+    for (Index lane = 0; lane < lanes; ++lane) sum += sums[lane];
+    return sum;
+  });
+}
+
+template <class Scalar>
+Scalar norm(const Scalar* values, Index count) {
+  return std::sqrt(dot(values, values, count));
+}
+
+/// to += factor * from, for runs that do not overlap.
+template <class Scalar>
+void add_scaled(Scalar* to, Scalar factor, const Scalar* from, Index count) {
+  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += factor * from[i]; });
+  });
+}
+
+template <class Scalar>
+void scale(Scalar* values, Scalar factor, Index count) {
+  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] *= factor; });
+  });
+}
+
+/// Gives the values a norm of 1, unless they are all 0.
+template <class Scalar>
+void normalise(Scalar* values, Index count) {
+  if (const Scalar length = norm(values, count); length > 0) scale(values, 1 / length, count);
+}
+
+/// Each sample less the origin.
+template <class Scalar>
+Matrix<Scalar> offsets(const MatrixView<Scalar>& samples, const Vector<Scalar>& origin) {
+  Matrix<Scalar> result = samples;
+  for (Index j = 0; j < result.cols(); ++j)
+    add_scaled<Scalar>(&result(0, j), -1, origin.data(), origin.size());
+  return result;
+}
+
+/// Multiplies column j by factor(j).
+template <class Scalar, class Factor>
+void scale_columns(Matrix<Scalar>& matrix, const Factor& factor) {
+  for (Index j = 0; j < matrix.cols(); ++j)
+    scale<Scalar>(matrix.data() + j * matrix.rows(), factor(j), matrix.rows());
+}
+
+}  // namespace lineament::kernels
