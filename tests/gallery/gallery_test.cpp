@@ -1,0 +1,208 @@
+#include <atomic>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/recipes/fisherfaces.hpp>
+
+#include "support/checks.hpp"
+#include "support/faces.hpp"
+
+using lm::Index;
+using lm::Verdict;
+
+TEST_SUITE_BEGIN("gallery");
+
+namespace {
+
+const lm::Recogniser<lm::Fisherfaces>& trained() {
+  static const auto gallery = lm::train(lm::Fisherfaces{}, faces::staff());
+  return gallery;
+}
+
+lm::Image photo(Index person, Index number = 10) {
+  return lm::testing::draw_face(person, number, faces::size);
+}
+std::vector<lm::Image> album(Index person) {
+  return faces::draw({.people = 1, .first_person = person}).samples;
+}
+lm::Image blank() { return lm::to_image<float>(lm::Plane<float>::Zero(56, 46)); }
+
+bool holds(const lm::Bytes& bytes, std::string_view text) {
+  return !std::ranges::search(bytes, std::as_bytes(std::span(text))).empty();
+}
+
+/// Does the integer products with plain loops, as a device would.
+struct PlainDevice : lm::Serial {
+  std::atomic<int>* jobs;
+
+  void multiply(const lm::IntegerProduct& job) const {
+    ++*jobs;
+    const auto depth = lm::detail::to_size(job.depth);
+    const std::size_t rows = job.weights.size() / depth;
+    for (std::size_t i = 0; i < job.sums.size(); ++i) {
+      const auto row = job.weights.subspan(i % rows * depth, depth);
+      job.sums[i] = std::inner_product(row.begin(), row.end(), &job.inputs[i / rows * depth], 0);
+    }
+  }
+};
+
+}  // namespace
+
+TEST_CASE("a probe gets a name and ranked candidates; a stranger gets the candidates only") {
+  const lm::Identification known = trained().identify(photo(3), lm::Top{7});
+  CHECK(known.person == "synthetic-3");
+  CHECK(known.candidates.size() == 7);
+  CHECK(std::ranges::is_sorted(known.candidates, std::greater{}, &lm::Candidate::score));
+
+  const lm::Identification unknown = trained().identify(photo(500), lm::Top{99});
+  CHECK(!unknown.person);
+  CHECK(unknown.verdict == Verdict::stranger);
+  CHECK(unknown.candidates.size() == 20);
+  CHECK_FAILS(InputError, "at least 1 candidate", trained().identify(photo(3), lm::Top{0}));
+}
+
+TEST_CASE("verify accepts the person alone, at a lower bar than identify") {
+  CHECK(trained().verify("synthetic-3", photo(3)));
+  CHECK(!trained().verify("synthetic-4", photo(3)));
+  CHECK(trained().thresholds("synthetic-3").full < trained().thresholds().full);
+  CHECK_FAILS(InputError, "nobody called \"Ada\"", trained().verify("Ada", photo(3)));
+}
+
+TEST_CASE("answers are the same singly, in a batch, on threads and on a device") {
+  const auto& probes = faces::probes().samples;
+  const std::vector<lm::Identification> batch = trained().identify(probes);
+  lm::ThreadPool pool(3);
+  std::vector<lm::Identification> singly(probes.size());
+  pool.for_each(std::ssize(probes),
+                [&](Index i) { lm::detail::at(singly, i) = trained().identify(lm::detail::at(probes, i)); });
+  CHECK((singly == batch));
+  CHECK((trained().identify(probes, lm::Threads(pool)) == batch));
+
+  std::atomic<int> jobs = 0;
+  CHECK((trained().identify(probes, PlainDevice{{}, &jobs}) == batch));
+  CHECK(jobs > 0);
+  CHECK(trained().identify(std::vector<lm::Image>{}).empty());
+}
+
+TEST_CASE("noise and blank images are never named, and NaN is an error") {
+  auto lax = trained();
+  lax.set_false_accept(0.5);
+  lm::Random random(0);
+  for (int i = 0; i < 50; ++i) {
+    CHECK(!lax.identify(lm::to_image<float>(0.5F + 0.3F * random.normal(56, 46).array())).person);
+  }
+  CHECK(lax.identify(blank()).verdict == Verdict::featureless);
+
+  lm::Plane<float> spoiled = lm::to_grey(photo(3));
+  spoiled(5, 5) = std::numeric_limits<float>::quiet_NaN();
+  CHECK_FAILS(InputError, "finite",
+              lax.identify(lm::ImageView(spoiled.data(), faces::size, lm::PixelFormat::grey_float)));
+}
+
+TEST_CASE("enrolment adds a person with no refit, and raises the threshold") {
+  auto gallery = trained();
+  const lm::Enrolment report = gallery.enrol("Zoë 李", album(40));
+  CHECK(report.new_person);
+  CHECK(report.lookalikes.empty());
+  CHECK(gallery.identify(photo(40)).candidates[0].person == "Zoë 李");
+  CHECK(gallery.verify("synthetic-3", photo(3)).score == trained().verify("synthetic-3", photo(3)).score);
+  CHECK(gallery.thresholds().full > trained().thresholds().full);
+
+  CHECK(!gallery.enrol("Zoë 李", photo(40)).new_person);
+  CHECK(gallery.people().back().templates() == 6);
+}
+
+TEST_CASE("one face under two names is reported, and then names neither") {
+  auto gallery = trained();
+  const lm::Enrolment report = gallery.enrol("twin", photo(3, 0));
+  REQUIRE(report.lookalikes.size() == 1);
+  CHECK(report.lookalikes[0].other.person == "synthetic-3");
+  CHECK(gallery.identify(photo(3, 0)).verdict == Verdict::ambiguous);
+}
+
+TEST_CASE("an enrolment that fails changes nothing") {
+  auto gallery = trained();
+  CHECK_FAILS(InputError, "sample 2 of \"Ada\"", gallery.enrol("Ada", std::vector{photo(40), blank()}));
+  CHECK_FAILS(InputError, "got none", gallery.enrol("Ada", std::vector<lm::Image>{}));
+  for (const char* name : {"", " Ada", "A\nda", "\xff"})
+    CHECK_FAILS(InputError, "expected a name", gallery.enrol(name, photo(40)));
+  CHECK((lm::to_bytes(gallery) == lm::to_bytes(trained())));
+}
+
+TEST_CASE("forgetting leaves no trace but the fit, and says so") {
+  auto gallery = trained();
+  gallery.enrol("Ada", album(40));
+  CHECK(!gallery.forget("Ada").shaped_the_fit);
+  CHECK((lm::to_bytes(gallery) == lm::to_bytes(trained())));
+
+  const lm::Erasure report = gallery.forget("synthetic-3");
+  CHECK(report.templates == 4);
+  CHECK(report.shaped_the_fit);
+  CHECK(holds(lm::to_bytes(trained()), "synthetic-3"));
+  CHECK(!holds(lm::to_bytes(gallery), "synthetic-3"));
+  CHECK(!gallery.identify(photo(3)).person);
+  CHECK(gallery.identify(photo(4)).person == "synthetic-4");
+
+  while (!gallery.people().empty()) gallery.forget(gallery.people().front().name);
+  gallery = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
+  CHECK(gallery.identify(photo(4)).verdict == Verdict::empty_gallery);
+  gallery.enrol("Ada", album(4));
+  CHECK(gallery.identify(photo(4)).candidates[0].person == "Ada");
+}
+
+TEST_CASE("with too few people nobody is named, until strangers are given") {
+  const lm::Faces few = faces::draw({.people = 3, .photos = 4});
+  const auto alone = lm::train(lm::Fisherfaces{}, few);
+  const lm::Identification result = alone.identify(photo(1));
+  CHECK(result.verdict == Verdict::uncalibrated);
+  CHECK(result.candidates[0].person == "synthetic-1");
+  CHECK(!alone.verify("synthetic-1", photo(1)));
+  CHECK(alone.calibration().advice() == Mention{"15 people to train on, or 34 strangers"});
+
+  const auto helped =
+      lm::train(lm::Fisherfaces{}, few, faces::draw({.people = 40, .photos = 2, .first_person = 100}));
+  CHECK(helped.people().size() == 3);
+  CHECK(helped.identify(photo(1)).person == "synthetic-1");
+  CHECK(faces::tally(helped, faces::strangers()).misnamed <= 0.02);
+  CHECK_FAILS(InputError, "both a person to enrol and a stranger",
+              lm::train(lm::Fisherfaces{}, few, faces::staff()));
+}
+
+TEST_CASE("a rate that the data cannot vouch for is an error that says what it needs") {
+  CHECK_FAILS(InputError, "or 500 strangers",
+              lm::train(lm::Fisherfaces{}, faces::staff(), {.false_accept = 1e-4}));
+  auto gallery = trained();
+  CHECK_FAILS(InputError, "from 1e-9 to 0.5", gallery.set_false_accept(0));
+  CHECK_FAILS(InputError, "or 500 strangers", gallery.set_false_accept(1e-4));
+  CHECK((gallery.thresholds() == trained().thresholds()));
+  gallery.set_false_accept(0.1);
+  CHECK(gallery.thresholds().full < trained().thresholds().full);
+}
+
+TEST_CASE("training leaves out blank photos and those under two names, and says so") {
+  lm::Faces untidy = faces::staff();
+  untidy.samples.insert(untidy.samples.end(), {blank(), photo(5), photo(5)});
+  untidy.people.insert(untidy.people.end(), {"synthetic-0", "synthetic-5", "synthetic-6"});
+  std::vector<std::string> notes;
+  const auto gallery = lm::train(lm::Fisherfaces{}, untidy,
+                                 {.notify = [&](const std::string& note) { notes.push_back(note); }});
+  CHECK((lm::to_bytes(gallery) == lm::to_bytes(trained())));
+  REQUIRE(notes.size() == 3);
+  CHECK(notes[0] == "left out sample 81 (synthetic-0): it is one flat tone");
+
+  untidy.people[80] = "Ada";
+  CHECK_FAILS(InputError, "\"Ada\" has no usable sample", lm::train(lm::Fisherfaces{}, untidy));
+}
+
+TEST_CASE("training reports its progress, and can be stopped") {
+  const std::stop_source source;
+  Index rounds = 0;
+  const auto watch = [&](const lm::Progress& progress) {
+    if (progress.step == "calibrating" && ++rounds == 3) source.request_stop();
+  };
+  CHECK_THROWS_AS(
+      lm::train(lm::Fisherfaces{}, faces::staff(), {.progress = watch, .stop = source.get_token()}),
+      lm::Cancelled);
+  CHECK(rounds == 3);
+}
+
+TEST_SUITE_END();

@@ -1,0 +1,171 @@
+#include <lineament/io/read_faces.hpp>
+#include <lineament/testing/drawn_faces.hpp>
+
+#include "encoders.hpp"
+#include "support/checks.hpp"
+#include "support/folder.hpp"
+#include "support/property.hpp"
+
+using lm::Index;
+using lm::PixelFormat;
+using namespace std::string_literals;
+namespace fs = std::filesystem;
+
+TEST_SUITE_BEGIN("io");
+
+namespace {
+
+const lm::Image face = lm::testing::draw_face(0, 0, {23, 28});
+
+lm::Image decode(const std::string& bytes) { return lm::decode_image(std::as_bytes(std::span(bytes))); }
+
+/// The largest difference from `face`, in levels of 255.
+double error_of(const std::string& bytes) {
+  const lm::Image image = decode(bytes);
+  REQUIRE(image.size() == face.size());
+  return 255 * (lm::to_grey<double>(image) - lm::to_grey<double>(face)).cwiseAbs().maxCoeff();
+}
+
+/// The face in every channel but a fourth, which is 255.
+lm::Image spread(PixelFormat format) {
+  lm::Image image(face.size(), format);
+  const Index channels = bytes_per_pixel(format);
+  for (Index i = 0; i < face.size().area() * channels; ++i)
+    image.row(0)[i] = i % channels == 3 ? 255 : face.row(0)[i / channels];
+  return image;
+}
+
+std::vector<int> levels(const std::string& bytes) {
+  const lm::Image grey = lm::to_image(lm::to_grey(decode(bytes)));
+  return {grey.row(0), grey.row(0) + grey.size().area()};
+}
+
+/// Two pixels, black then white.
+const std::string gif = "GIF89a\2\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\2\0\1\0\0\2\2\x44\x0a\0;"s;
+
+}  // namespace
+
+TEST_CASE("alpha, palette, deep and CMYK pixels give what the plain copy gives") {
+  std::vector<std::uint8_t> palette;
+  for (int i = 0; i < 3 * 256; ++i) palette.push_back(static_cast<std::uint8_t>(i / 3));
+  const std::vector<std::uint16_t> deep = [] {
+    std::vector<std::uint16_t> values(face.row(0), face.row(0) + face.size().area());
+    for (std::uint16_t& value : values) value = static_cast<std::uint16_t>(value * 257);
+    return values;
+  }();
+  CHECK(error_of(lm::encode_pgm(face)) == 0);
+  CHECK(error_of(encoders::png(face.row(0), face.size(), PNG_FORMAT_GRAY)) == 0);
+  CHECK(error_of(encoders::png(spread(PixelFormat::rgba8).row(0), face.size(), PNG_FORMAT_RGBA)) == 0);
+  CHECK(error_of(encoders::png(face.row(0), face.size(), PNG_FORMAT_RGB_COLORMAP, palette.data())) == 0);
+  CHECK(error_of(encoders::png(deep.data(), face.size(), PNG_FORMAT_LINEAR_Y)) == 0);
+  CHECK(error_of(encoders::bmp(spread(PixelFormat::rgb8))) == 0);
+  CHECK(error_of(encoders::jpeg(face, JCS_GRAYSCALE)) < 2.5);
+  CHECK(error_of(encoders::jpeg(spread(PixelFormat::rgb8), JCS_RGB, 0, true)) < 2.5);
+  CHECK(error_of(encoders::jpeg(spread(PixelFormat::rgba8), JCS_CMYK)) < 2.5);
+  CHECK(levels(gif) == std::vector{0, 255});
+}
+
+TEST_CASE("every kind of Netpbm is read") {
+  for (const std::string& file :
+       {"P1 2 1 10"s, "P2\n# note\n2 1\n15\n0 15\n"s, "P3 2 1 1 0 0 0 1 1 1"s, "P4 2 1\n\x80"s,
+        "P5 2 1 65535\n\0\0\xff\xff"s, "P5\r\n2 1\r\n255\r\n\0\xff"s, "P6 2 1 255\n\0\0\0\xff\xff\xff"s,
+        "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 3\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\0\3\3\3"s}) {
+    CHECK_MESSAGE(levels(file) == (std::vector{0, 255}), file);
+  }
+  CHECK(levels("P5 2 1 255\n\n ") == std::vector{10, 32});
+  CHECK_FAILS(FileError, "at most 15, got 16", decode("P2 1 1 15 16"));
+  CHECK_FAILS(FileError, "cut short", decode("P5 16000 16000 255\n"));
+  CHECK_FAILS(FileError, "got 99999x99999", decode("P5 99999 99999 255\n"));
+}
+
+TEST_CASE("a phone's portrait comes out upright") {
+  for (int tag = 1; tag <= 8; ++tag) {
+    const int inverse = tag == 6 || tag == 8 ? 14 - tag : tag;
+    CHECK_MESSAGE(error_of(encoders::jpeg(lm::upright(face, inverse), JCS_GRAYSCALE, tag)) < 2.5, tag);
+  }
+}
+
+TEST_CASE("a cut image is an error, and a damaged one never crashes") {
+  for (const std::string& whole :
+       {encoders::jpeg(face, JCS_GRAYSCALE, 1), encoders::jpeg(face, JCS_GRAYSCALE, 0, true),
+        encoders::png(face.row(0), face.size(), PNG_FORMAT_GRAY), encoders::bmp(spread(PixelFormat::rgb8)),
+        lm::encode_pgm(face), gif}) {
+    for (std::size_t length = 0; length + 4 < whole.size(); length += 7)
+      CHECK_THROWS_AS(decode(whole.substr(0, length)), lm::FileError);
+    check_property([&] {
+      std::string damaged = whole;
+      lm::detail::at(damaged, any_from(0, std::ssize(whole) - 1)) = static_cast<char>(any_from(0, 255));
+      try {
+        RC_ASSERT(decode(damaged).size().area() > 0);
+      } catch (const lm::FileError& error) {
+        RC_ASSERT(*error.what() != '\0');
+      }
+    });
+  }
+}
+
+TEST_CASE("a file is read by its content, and an unreadable one is named with the cause") {
+  Folder folder;
+  CHECK((lm::read_image(folder.write("face.jpg", lm::encode_pgm(face))) == face));
+  CHECK_FAILS(FileError, "a.png: expected a JPEG, PNG, GIF, BMP or Netpbm image, got an empty file",
+              lm::read_image(folder.write("a.png", "")));
+  CHECK_FAILS(FileError, "got WebP", lm::read_image(folder.write("b.jpg", "RIFF....WEBPVP8 ")));
+  CHECK_FAILS(FileError, "c.jpg: cannot open it", lm::read_image(folder / "c.jpg"));
+}
+
+TEST_CASE("a folder gives its people in order, without the litter") {
+  Folder folder;
+  const std::vector<lm::FaceFile> expected{{folder.write("Ada/1.PGM", lm::encode_pgm(face)), "Ada"},
+                                           {folder.write("Ada/trip/no extension", gif), "Ada"},
+                                           {folder.write("李/1.gif", gif), "李"}};
+  for (const char* litter : {".DS_Store", "README.txt", "Ada/Thumbs.db", "Ada/._1.PGM", "__MACOSX/Ada/1.jpg"})
+    folder.write(litter, "litter");
+  CHECK((lm::list_faces(folder.path()) == expected));
+  CHECK((lm::read_faces(folder.path()).samples[0] == face));
+
+  SUBCASE("a damaged photo") {
+    folder.write("Ada/2.jpg", "\xFF\xD8\xFF");
+    CHECK_FAILS(FileError, "Ada/2.jpg: cannot decode the JPEG", lm::read_faces(folder.path()));
+  }
+  SUBCASE("a person with no photo") {
+    folder.write("Bo/notes.txt", "");
+    CHECK_FAILS(FileError, "\"Bo\" holds no image", lm::read_faces(folder.path()));
+  }
+  SUBCASE("a photo of nobody") {
+    folder.write("loose.gif", gif);
+    CHECK_FAILS(FileError, "loose.gif is in none", lm::read_faces(folder.path()));
+    CHECK(lm::read_strangers(folder.path()).samples.size() == 4);
+  }
+}
+
+TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
+  Folder folder;
+  const std::vector<lm::FaceFile> expected{{folder.write("a/1.gif", gif), "Ada L"},
+                                           {folder.write("b/2.gif", gif), "Bo"}};
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : "a/1.gif\tAda L\r\nb/2.gif\tBo\r\n"s) utf16 += {c, '\0'};
+  for (const std::string& list :
+       {"a/1.gif;Ada L\nb/2.gif;Bo\n"s,
+        "\xEF\xBB\xBF"
+        "a\\1.gif;Ada L\r\nb\\2.gif;Bo"s,
+        "a/1.gif,Ada L\rb/2.gif,Bo\r"s, "sep=;\n\"a/1.gif\"; \"Ada L\" ;;\n;;\n\nb/2.gif;Bo\xC2\xA0;;\n"s,
+        "# staff\npath;person\na/1.gif;Ada L\nb/2.gif;Bo\n"s,
+        "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s, utf16}) {
+    CHECK_MESSAGE((lm::list_faces(folder.write("list.csv", list)) == expected), list);
+  }
+}
+
+TEST_CASE("an error in a list gives the line") {
+  Folder folder;
+  folder.write("1.gif", gif);
+  const auto read = [&](const std::string& list) { return lm::list_faces(folder.write("list.csv", list)); };
+  CHECK_FAILS(FileError, "list.csv: line 3: there is no file", read("1.gif;Ada\n\n2.gif;Bo\n"));
+  CHECK_FAILS(FileError, "line 2: expected path;person", read("1.gif;Ada\n1.gif\n"));
+  CHECK_FAILS(FileError, "line 1: expected 2 fields, got 3", read("1.gif,Lovelace, Ada\n"));
+  CHECK_FAILS(FileError, "save the list as UTF-8", read("1.gif;Zo\xEB\n"));
+  CHECK_FAILS(FileError, "it holds no face", read("\n"));
+  CHECK_FAILS(FileError, "got an image", lm::list_faces(folder / "1.gif"));
+  CHECK(read("1.gif,\"Lovelace, \"\"Ada\"\"\"\n")[0].person == "Lovelace, \"Ada\"");
+}
+
+TEST_SUITE_END();

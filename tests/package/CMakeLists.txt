@@ -1,0 +1,18 @@
+# A user's project. It takes lineament from a git URL, from a source folder, or from an installation.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+if(LINEAMENT_URL)
+  include(FetchContent)
+  FetchContent_Declare(lineament GIT_REPOSITORY ${LINEAMENT_URL} GIT_TAG origin/HEAD)
+  FetchContent_MakeAvailable(lineament)
+elseif(LINEAMENT_SOURCE)
+  add_subdirectory(${LINEAMENT_SOURCE} lineament)
+else()
+  find_package(lineament 0.1 REQUIRED)
+endif()
+
+# Two files, so that a definition that is not inline fails to link.
+add_executable(consumer main.cpp training.cpp)
+target_link_libraries(consumer PRIVATE lineament::lineament)
+target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)

@@ -1,0 +1,9 @@
+#include <lineament/lineament.hpp>
+#include <lineament/testing/drawn_faces.hpp>
+
+lineament::Bytes trained_model();
+
+int main() {
+  const auto gallery = lineament::load<lineament::Recogniser<lineament::Fisherfaces>>(trained_model());
+  return gallery.identify(lineament::testing::draw_face(3, 10)).person == "synthetic-3" ? 0 : 1;
+}

@@ -1,0 +1,139 @@
+// Runs the built program, as a user would.
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include <lineament/io/netpbm.hpp>
+
+#include "support/checks.hpp"
+#include "support/faces.hpp"
+#include "support/folder.hpp"
+
+using Json = nlohmann::json;
+
+TEST_SUITE_BEGIN("program");
+
+namespace {
+
+struct Run {
+  int status;
+  std::string output;
+  std::string messages;
+
+  [[nodiscard]] std::vector<Json> lines() const {
+    std::vector<Json> parsed;
+    std::istringstream in(output);
+    for (std::string line; std::getline(in, line);) parsed.push_back(Json::parse(line));
+    return parsed;
+  }
+};
+
+/// A folder with `staff/`, a model `m` of them, and new photos `N.pgm`; people 3 and 4 are staff.
+class Office : public Folder {
+ public:
+  Office() {
+    const lm::Faces& staff = faces::staff();
+    for (std::size_t i = 0; i < staff.samples.size(); ++i) {
+      write(lm::detail::text("staff/", staff.people[i], '/', i, ".pgm"), lm::encode_pgm(staff.samples[i]));
+    }
+    for (const int person : {3, 4, 500, 501}) {
+      write(std::to_string(person) + ".pgm", lm::encode_pgm(lm::testing::draw_face(person, 10, faces::size)));
+    }
+    REQUIRE(run("lineament train staff -o m --crops").status == 0);
+  }
+
+  /// A shell command, in which `lineament` is the program.
+  [[nodiscard]] Run run(const std::string& command) const {
+    const std::string script = "lineament() { '" LINEAMENT_PROGRAM "' \"$@\"; }; cd '" + path().string() +
+                               "' && (" + command + ") >.out 2>.err";
+    const int status = std::system(script.c_str());  // NOLINT(cert-env33-c)
+    return {WEXITSTATUS(status), content_of(path() / ".out"), content_of(path() / ".err")};
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Office, "identify prints a line for each image in order, and goes on past a bad one") {
+  write("bad.jpg", "text");
+  const Run done = run("lineament identify m ./3.pgm bad.jpg 500.pgm --crops --json --top 2");
+  CHECK(done.status == 2);
+  const std::vector<Json> lines = done.lines();
+  REQUIRE(lines.size() == 3);
+  CHECK(lines[0]["image"] == "./3.pgm");
+  CHECK(lines[0]["faces"][0]["box"] == Json{0, 0, 46, 56});
+  CHECK(lines[0]["faces"][0]["person"] == "synthetic-3");
+  CHECK(lines[1]["error"].get<std::string>() == Mention{"bad.jpg: expected a JPEG"});
+  CHECK(lines[1]["faces"].empty());
+  CHECK(lines[2]["faces"][0]["person"].is_null());
+  CHECK(lines[2]["faces"][0]["reason"].get<std::string>() == Mention{"stranger"});
+  CHECK(lines[2]["faces"][0]["candidates"].size() == 2);
+
+  const Run plain = run("lineament identify m 3.pgm 500.pgm --crops");
+  CHECK(plain.status == 0);
+  CHECK(plain.output == Mention{"3.pgm: synthetic-3\n"});
+  CHECK(plain.output == Mention{"500.pgm: unknown"});
+}
+
+TEST_CASE_FIXTURE(Office, "verify exits with 0, 1 or 2") {
+  CHECK(run("lineament verify m synthetic-3 3.pgm --crops").status == 0);
+  CHECK(run("lineament verify m synthetic-3 4.pgm --crops").status == 1);
+  CHECK(run("lineament verify m Ada 3.pgm --crops").status == 2);
+}
+
+TEST_CASE_FIXTURE(Office, "a name stays text through enrol, identify, info and forget") {
+  const std::string before = content_of(path() / "m");
+  const std::string name = R"(Zoë "Z" \ <b>)";
+  CHECK(run("lineament enrol m '" + name + "' 500.pgm --crops").status == 0);
+  CHECK(run("lineament identify m 500.pgm --crops --json").lines().at(0)["faces"][0]["person"] == name);
+  CHECK(run("lineament info m --json").lines().at(0)["people"].back()["person"] == name);
+  CHECK(run("lineament forget m '" + name + "'").status == 0);
+  CHECK((content_of(path() / "m") == before));
+
+  CHECK(run("lineament enrol m twin 3.pgm --crops").messages == Mention{"3.pgm matches synthetic-3"});
+  CHECK(run("lineament forget m synthetic-4").messages == Mention{"still derive from their photos"});
+}
+
+TEST_CASE_FIXTURE(Office, "two enrolments at once lose neither person") {
+  CHECK(run("lineament enrol m Ada 500.pgm --crops & lineament enrol m Bo 501.pgm --crops; wait").status ==
+        0);
+  CHECK(run("lineament info m").output == Mention{"people:       22"});
+}
+
+TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") {
+  const std::string model = content_of(path() / "m");
+  const std::string photo = content_of(path() / "3.pgm");
+  for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"enrol m Ada 500.pgm absent.pgm --crops", "absent.pgm: cannot open it"},
+           {"forget m Ada", "nobody called \"Ada\""},
+           {"train staff -o m --crops --method eigen", "eigenfaces, fisherfaces"},
+           {"train staff -o m --crops --false-accept 0.0001", "500 strangers"},
+           {"train staff -o 3.pgm --crops", "is not a lineament model"},
+           {"train staff -o m", "pass --crops"},
+           {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
+           {"identify m", "IMAGE is required"}}) {
+    const Run done = run("lineament " + command);
+    CHECK_MESSAGE(done.status == 2, command);
+    CHECK(done.messages == Mention{cause});
+  }
+  CHECK((content_of(path() / "m") == model));
+  CHECK((content_of(path() / "3.pgm") == photo));
+}
+
+TEST_CASE_FIXTURE(Office, "with too few people the user is told what to do") {
+  const Run trained = run("mkdir few && mv staff/synthetic-[34] few && lineament train few -o m --crops");
+  CHECK(trained.status == 0);
+  CHECK(trained.messages == Mention{"--strangers"});
+  const Json face = run("lineament identify m 3.pgm --crops --json").lines().at(0)["faces"][0];
+  CHECK(face["person"].is_null());
+  CHECK(face["candidates"][0]["person"] == "synthetic-3");
+}
+
+TEST_CASE_FIXTURE(Office, "every command has help") {
+  for (const std::string command : {"train", "enrol", "forget", "identify", "verify", "info"}) {
+    CHECK(run("lineament --help").output == Mention{command});
+    CHECK(run("lineament " + command + " --help").output == Mention{"Usage: lineament " + command});
+  }
+}
+
+TEST_SUITE_END();

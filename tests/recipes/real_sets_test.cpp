@@ -1,0 +1,68 @@
+// Accuracy on public sets, under LINEAMENT_DATA_DIR. docs/development.md gives the folder's layout.
+#include <cstdlib>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/io/read_faces.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "support/checks.hpp"
+#include "support/faces.hpp"
+
+TEST_SUITE_BEGIN("real_sets");
+
+namespace {
+
+const char* const data_dir = std::getenv("LINEAMENT_DATA_DIR");
+const bool no_data = data_dir == nullptr || *data_dir == '\0';
+
+lm::Faces read(const std::string& list) {
+  return lm::read_faces(std::filesystem::path(data_dir) / "protocols" / list);
+}
+
+lm::AnyRecogniser train(std::string_view method, const std::string& protocol, bool calibrate) {
+  static lm::ThreadPool pool;
+  return lm::train_method(method, read(protocol + ".train.csv"), lm::Faces{},
+                          lm::TrainOptions{.calibrate = calibrate}, lm::Threads(pool));
+}
+
+double rank_one(std::string_view method, const std::string& protocol) {
+  return faces::tally(train(method, protocol, false), read(protocol + ".test.csv")).ranked_first;
+}
+
+/// The probes of people who are enrolled, or of those who are not.
+lm::Faces probes_of(const lm::AnyRecogniser& gallery, const lm::Faces& all, bool enrolled) {
+  lm::Faces chosen;
+  for (std::size_t i = 0; i < all.people.size(); ++i) {
+    if (gallery.knows(all.people[i]) != enrolled) continue;
+    chosen.samples.push_back(all.samples[i]);
+    chosen.people.push_back(all.people[i]);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+TEST_CASE("rank-1 accuracy" * doctest::skip(no_data)) {
+  CHECK(rank_one("eigenfaces", "orl-first5") > 0.88);
+  CHECK(rank_one("fisherfaces", "orl-first5") > 0.94);
+  CHECK(rank_one("lbph", "orl-first5") > 0.96);
+  CHECK(rank_one("lbph", "lfw-crops") > 0.42);
+}
+
+TEST_CASE("every method names most known people and few strangers" * doctest::skip(no_data)) {
+  const lm::Faces probes = read("orl-strangers.test.csv");
+  const lm::Faces tiny = read("orl-8x8-strangers.test.csv");
+  for (const std::string_view method : lm::BuiltInMethods::methods) {
+    INFO(std::string(method));
+    const lm::AnyRecogniser gallery = train(method, "orl-strangers", true);
+    CHECK(faces::tally(gallery, probes_of(gallery, probes, true)).named > 0.5);
+    CHECK(faces::tally(gallery, probes_of(gallery, probes, false)).misnamed < 0.045);
+    CHECK(faces::tally(gallery, probes_of(gallery, tiny, false)).misnamed < 0.045);
+  }
+}
+
+TEST_CASE("the eigenfaces model of 200 faces is small" * doctest::skip(no_data)) {
+  CHECK(lm::to_bytes(train("eigenfaces", "orl-first5", true)).size() < 1'000'000);
+}
+
+TEST_SUITE_END();

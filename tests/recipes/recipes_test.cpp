@@ -1,0 +1,119 @@
+// What every built-in method promises, on drawn faces.
+#include <lineament/core/threads.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "support/checks.hpp"
+#include "support/faces.hpp"
+
+using lm::AnyRecogniser;
+using lm::Index;
+
+TEST_SUITE_BEGIN("recipes");
+
+namespace {
+
+AnyRecogniser train(std::string_view method, const lm::Faces& people, const lm::Execution& policy = {}) {
+  return lm::train_method(method, people, lm::Faces{}, lm::TrainOptions{}, policy);
+}
+
+/// Runs checks(method, its recogniser of the staff).
+template <class Checks>
+void for_every_method(const Checks& checks) {
+  static const auto galleries = [] {
+    std::vector<AnyRecogniser> all;
+    for (const std::string_view method : lm::BuiltInMethods::methods)
+      all.push_back(train(method, faces::staff()));
+    return all;
+  }();
+  for (const AnyRecogniser& gallery : galleries) {
+    const std::string method = gallery.model().kind().method;
+    CAPTURE(method);
+    checks(method, gallery);
+  }
+}
+
+lm::Faces reduced(lm::Faces set) {
+  for (lm::Image& image : set.samples)
+    image = lm::to_image(lm::Resize{8, 8, lm::Resampling::area}.filter(lm::to_grey(image)));
+  return set;
+}
+
+}  // namespace
+
+TEST_CASE("known people are named, and strangers are not, whatever their size") {
+  for_every_method([](const std::string& /*method*/, const AnyRecogniser& gallery) {
+    const faces::Tally known = faces::tally(gallery, faces::probes());
+    CHECK(known.ranked_first > 0.9);
+    CHECK(known.named > 0.25);
+    CHECK(known.misnamed == 0);
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+    CHECK(faces::tally(gallery, reduced(faces::strangers())).misnamed <= 0.02);
+  });
+}
+
+TEST_CASE("people enrolled later are recognised, and strangers still are not") {
+  for_every_method([](const std::string& /*method*/, AnyRecogniser gallery) {
+    for (Index person = 20; person < 40; ++person) {
+      const lm::Faces album = faces::draw({.people = 1, .photos = 4, .first_person = person});
+      gallery.enrol(album.people[0], album.samples);
+    }
+    CHECK(faces::tally(gallery, faces::draw({.people = 40, .photos = 1, .first_photo = 10})).ranked_first >
+          0.85);
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+  });
+}
+
+TEST_CASE("a model is the same on any number of threads, and after a save and a load") {
+  lm::ThreadPool pool(3);
+  for_every_method([&](const std::string& method, const AnyRecogniser& gallery) {
+    const lm::Bytes file = lm::to_bytes(gallery);
+    CHECK((lm::to_bytes(train(method, faces::staff(), lm::Threads(pool))) == file));
+    const auto loaded = lm::load<AnyRecogniser>(file);
+    CHECK((loaded.identify(faces::probes().samples) == gallery.identify(faces::probes().samples)));
+    CHECK((loaded.thresholds() == gallery.thresholds()));
+    CHECK((lm::to_bytes(loaded) == file));
+  });
+}
+
+TEST_CASE("one photo each, and uneven counts, work") {
+  lm::Faces uneven = faces::draw({.people = 16, .photos = 1});
+  SUBCASE("one each") {}
+  SUBCASE("uneven") {
+    const lm::Faces more = faces::draw({.people = 1, .photos = 9, .first_photo = 1});
+    uneven.samples.insert(uneven.samples.end(), more.samples.begin(), more.samples.end());
+    uneven.people.insert(uneven.people.end(), more.people.begin(), more.people.end());
+  }
+  for_every_method([&](const std::string& method, const AnyRecogniser& /*gallery*/) {
+    const AnyRecogniser gallery = train(method, uneven);
+    CHECK(faces::tally(gallery, faces::draw({.people = 16, .photos = 2, .first_photo = 10})).ranked_first >
+          0.6);
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+  });
+}
+
+TEST_CASE("one person works, or the error names a method that does") {
+  for (const Index photos : {1, 4}) {
+    const lm::Faces alone = faces::draw({.people = 1, .photos = photos});
+    CHECK(train("lbph", alone).identify(alone.samples[0]).verdict == lm::Verdict::uncalibrated);
+    for_every_method([&](const std::string& method, const AnyRecogniser& /*gallery*/) {
+      try {
+        const lm::Identification result = train(method, alone).identify(faces::probes().samples[0]);
+        CHECK(std::isfinite(result.candidates.at(0).score));
+      } catch (const lm::InputError& error) {
+        CHECK(error.what() == Mention{"lbph"});
+      }
+    });
+  }
+}
+
+TEST_CASE("a model of another method is an error that names both") {
+  const lm::Bytes file = lm::to_bytes(train("default", faces::staff()));
+  const std::string message =
+      message_of<lm::FileError>([&] { lm::load<lm::Recogniser<lm::Eigenfaces>>(file); });
+  CHECK(message == Mention{"expected a model of eigenfaces"});
+  CHECK(message == Mention{"got one of fisherfaces"});
+  CHECK(lm::load<lm::Recogniser<lm::Fisherfaces>>(file).people().size() == 20);
+  CHECK_FAILS(InputError, "eigenfaces, fisherfaces, lbph", train("eigen", faces::staff()));
+}
+
+TEST_SUITE_END();

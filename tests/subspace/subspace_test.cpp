@@ -1,0 +1,186 @@
+#include <lineament/subspace/lda.hpp>
+#include <lineament/subspace/pca.hpp>
+#include <lineament/subspace/quantised.hpp>
+#include <lineament/testing/laws.hpp>
+
+#include "support/checks.hpp"
+
+using lm::Index;
+using lm::Matrix;
+using lm::testing::Blobs;
+
+TEST_SUITE_BEGIN("subspace");
+
+namespace {
+
+const Blobs many_samples{.classes = 6, .each = 10, .length = 24, .spread = 0.5};
+const Blobs few_samples{.classes = 5, .each = 4, .length = 70, .spread = 0.5};
+
+Matrix<double> scatter_of(const Matrix<double>& samples) {
+  const Matrix<double> centred = samples.colwise() - samples.rowwise().mean();
+  return times(centred, centred.transpose());
+}
+
+Matrix<double> scatter_within(const Matrix<double>& samples, const Blobs& blobs) {
+  Matrix<double> sum = Matrix<double>::Zero(samples.rows(), samples.rows());
+  for (Index c = 0; c < blobs.classes; ++c) {
+    sum += scatter_of(samples(Eigen::indexing::all, Eigen::seqN(c, blobs.each, blobs.classes)));
+  }
+  return sum;
+}
+
+lm::Eigenpairs<double> eigens_own(const Matrix<double>& symmetric, Index count) {
+  const Eigen::SelfAdjointEigenSolver<Matrix<double>> solver(symmetric);
+  return {solver.eigenvalues().tail(count).reverse(),
+          solver.eigenvectors().rightCols(count).rowwise().reverse()};
+}
+
+Matrix<double> identity(Index size) { return Matrix<double>::Identity(size, size); }
+
+}  // namespace
+
+TEST_CASE_TEMPLATE("subspace models keep the laws", Scalar, float, double) {
+  for (const Blobs& blobs : {many_samples, few_samples}) {
+    CHECK(lm::testing::check_subspace<Scalar>(lm::Pca{}, blobs) == "");
+    CHECK(lm::testing::check_subspace<Scalar>(lm::Lda{}, blobs) == "");
+    CHECK(lm::testing::check_subspace<Scalar>(lm::Quantised{lm::Pca{}}, blobs) == "");
+    CHECK(lm::testing::check_subspace<Scalar>(lm::Quantised{lm::Lda{}}, blobs) == "");
+  }
+}
+
+TEST_CASE_TEMPLATE("the partial solver finds what the full one does", Scalar, float, double) {
+  constexpr Index size = 300;
+  Matrix<double> factor = lm::Random(0).normal<double>(size, size);
+  SUBCASE("a falling spectrum") {
+    for (Index j = 0; j < size; ++j) factor.col(j) /= static_cast<double>(j + 1);
+  }
+  SUBCASE("a flat spectrum") {}
+  SUBCASE("a low rank") { factor.rightCols(size - 12).setZero(); }
+  SUBCASE("a tiny scale") { factor *= 1e-12; }
+
+  const Matrix<double> matrix = times(factor, factor.transpose());
+  const auto found = lm::leading_eigenpairs<Scalar>(matrix.cast<Scalar>(), {.count = 20});
+  const Index count = factor.col(12).isZero(0) ? 12 : 20;
+  REQUIRE(found.values.size() == count);
+  const Matrix<double> vectors = wide(found.vectors);
+  CHECK(relative_error(wide(found.values), eigens_own(matrix, count).values) < tolerance<Scalar>);
+  CHECK(relative_error(times(vectors.transpose(), vectors), identity(count)) < tolerance<Scalar>);
+  CHECK(relative_error(times(matrix, vectors), vectors * wide(found.values).col(0).asDiagonal()) <
+        std::sqrt(std::numeric_limits<Scalar>::epsilon()));
+}
+
+TEST_CASE_TEMPLATE("a shifted system is solved at any size", Scalar, float, double) {
+  on_every_instruction_set([] {
+    for (const Index size : {1, 7, 48, 49, 150}) {
+      lm::Random random(0);
+      const Matrix<Scalar> moments = lm::kernels::gram<Scalar>(random.normal<Scalar>(size / 2 + 1, size), {});
+      const Matrix<Scalar> right = random.normal<Scalar>(size, 200 / size);
+      const Matrix<double> solution = wide(lm::solve_shifted<Scalar>(moments, 2, right));
+      CHECK(relative_error(times(wide(moments) + 2 * identity(size), solution), wide(right)) <
+            tolerance<Scalar>);
+    }
+  });
+}
+
+TEST_CASE_TEMPLATE("PCA gives the leading eigenvectors of the covariance, by either route", Scalar, float,
+                   double) {
+  for (const Blobs& blobs : {many_samples, few_samples}) {
+    const Matrix<Scalar> samples = blobs.draw<Scalar>().samples;
+    const Matrix<double> covariance = scatter_of(wide(samples)) / static_cast<double>(samples.cols() - 1);
+    const auto expected = eigens_own(covariance, 4);
+    const auto model = lm::Pca{.components = 4}.fit(samples);
+    CHECK(relative_error(wide(model.variances()), expected.values) < tolerance<Scalar>);
+    CHECK(relative_error(times(wide(model.basis()).transpose(), expected.vectors).cwiseAbs(), identity(4)) <
+          tolerance<Scalar>);
+    CHECK(model.total_variance() == doctest::Approx(covariance.trace()));
+
+    // What is not kept is what reconstruction misses.
+    const double missed =
+        wide(model.distance_from_subspace(samples)).squaredNorm() / static_cast<double>(samples.cols() - 1);
+    CHECK(missed == doctest::Approx(covariance.trace() - expected.values.sum()).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("PCA keeps a count, a share of the components or a share of the variance") {
+  const Matrix<float> samples = few_samples.draw().samples;
+  CHECK(lm::Pca{.component_share = 0.25}.fit(samples).dimension() == 5);
+
+  const auto model = lm::Pca{.variance_share = 0.7}.fit(samples);
+  CHECK(model.variances().sum() >= 0.7F * model.total_variance());
+  CHECK(model.variances().head(model.dimension() - 1).sum() < 0.7F * model.total_variance());
+
+  CHECK_FAILS(InputError, "at most one of", lm::Pca{.components = 2, .variance_share = 0.5}.fit(samples));
+  CHECK_FAILS(InputError, "at most 1, got 95", lm::Pca{.variance_share = 95}.fit(samples));
+  CHECK_FAILS(InputError, "at least 1 component", lm::Pca{.components = 0}.fit(samples));
+}
+
+TEST_CASE("more components than the rank gives the rank, and rebuilds the samples") {
+  const Matrix<float> samples = lm::Random(0).normal(50, 4).replicate(1, 5);
+  const auto model = lm::Pca{.components = 1000}.fit(samples);
+  CHECK(model.dimension() == 3);
+  CHECK(relative_error(wide(model.reconstruct(model.project(samples))), wide(samples)) < tolerance<float>);
+  CHECK_FAILS(InputError, "do not vary", lm::Pca{}.fit(Matrix<float>(samples.col(0).replicate(1, 7))));
+}
+
+TEST_CASE_TEMPLATE("LDA solves the shrunk generalised eigenproblem, by either route", Scalar, float, double) {
+  for (const Blobs& blobs : {many_samples, few_samples}) {
+    const auto [samples, labels] = blobs.draw<Scalar>();
+    const Matrix<double> within = scatter_within(wide(samples), blobs);
+    const Matrix<double> between = scatter_of(wide(samples)) - within;
+    const double shift =
+        0.3 * within.trace() / static_cast<double>(std::min(samples.rows(), samples.cols() - 1));
+    const Matrix<double> shrunk = within + shift * identity(samples.rows());
+
+    const Matrix<double> basis = wide(lm::Lda{.shrinkage = 0.3}.fit(samples, labels).basis());
+    REQUIRE(basis.cols() == blobs.classes - 1);
+    const lm::Vector<double> ratios = times(basis.transpose(), times(between, basis)).diagonal();
+    CHECK(std::is_sorted(ratios.begin(), ratios.end(), std::greater{}));
+    CHECK(relative_error(times(basis.transpose(), times(shrunk, basis)), identity(basis.cols())) <
+          100 * tolerance<Scalar>);
+    CHECK(relative_error(times(between, basis), times(shrunk, basis) * ratios.asDiagonal()) <
+          100 * tolerance<Scalar>);
+  }
+}
+
+TEST_CASE("LDA works with one sample a class, and says what works with one class") {
+  const auto [samples, labels] = Blobs{.classes = 5, .each = 1}.draw();
+  const Matrix<float> coordinates = lm::Lda{}.fit(samples, labels).project(samples);
+  CHECK(coordinates.rows() == 4);
+  CHECK(coordinates.rowwise().norm().minCoeff() > 0);
+  CHECK_FAILS(InputError, "eigenfaces and lbph work with one", lm::Lda{}.fit(samples, std::vector<Index>(5)));
+  CHECK_FAILS(InputError, "positive shrinkage", lm::Lda{.shrinkage = 0}.fit(samples, labels));
+}
+
+TEST_CASE("a quantised projection stays within its stated bound, and within 2% in all") {
+  const Matrix<float> samples = Blobs{.classes = 20, .each = 3, .length = 1001, .spread = 0.5}.draw().samples;
+  const auto exact = lm::Pca{.components = 30}.fit(samples);
+  const Matrix<double> directions = wide(exact.basis());
+  const Matrix<double> offsets = wide(samples.colwise() - exact.mean());
+  const Matrix<double> a = directions.cwiseAbs().colwise().maxCoeff().transpose() / 127;
+  const Matrix<double> b = offsets.cwiseAbs().colwise().maxCoeff() / 127;
+  const Matrix<double> bound = (times(a, offsets.cwiseAbs().colwise().sum()) +
+                                times(directions.cwiseAbs().colwise().sum().transpose(), b)) /
+                                   2 +
+                               1001 * times(a, b) / 4;
+  const Matrix<double> expected = times(directions.transpose(), offsets);
+  on_every_instruction_set([&] {
+    const Matrix<double> found = wide(lm::QuantisedProjection<float>(exact).project(samples));
+    CHECK(((found - expected).cwiseAbs() - bound).maxCoeff() < 0);
+    CHECK(relative_error(found, expected) < 0.02);
+  });
+}
+
+TEST_CASE("a fit in the integer format keeps the geometry of the exact fit") {
+  const auto [samples, labels] = Blobs{.classes = 12, .each = 5, .length = 999, .spread = 0.5}.draw();
+  const auto check = [&samples = samples, &labels = labels](const auto& recipe) {
+    const Matrix<double> exact = wide(lm::fit(recipe, samples, labels).project(samples));
+    const Matrix<double> rounded = wide(lm::Quantised{recipe}.fit(samples, labels).project(samples));
+    CHECK(relative_error(times(rounded.transpose(), rounded), times(exact.transpose(), exact)) < 0.02);
+  };
+  on_every_instruction_set([&] {
+    check(lm::Pca{.components = 11});
+    check(lm::Lda{});
+  });
+}
+
+TEST_SUITE_END();
