@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(OpenCV QUIET COMPONENTS core imgproc face)
 
 add_executable(lineament_bench recognisers.cpp parts.cpp)
-target_link_libraries(lineament_bench PRIVATE lineament::io benchmark::benchmark_main)
+target_link_libraries(lineament_bench PRIVATE lineament_methods benchmark::benchmark_main)
 
 if(OpenCV_FOUND)
   target_sources(lineament_bench PRIVATE opencv.cpp)

@@ -70,7 +70,6 @@ inline const ClusterJob& hundred_thousand_points() {
 /// Registers a benchmark from a namespace-scope initialiser.
 template <class Body>
 bool add(const std::string& name, Body body) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
   benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
   return true;
 }

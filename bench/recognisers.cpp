@@ -49,9 +49,7 @@ void identify_batch(benchmark::State& state) {
 void train(benchmark::State& state, const char* method, lm::Index people, lm::Index threads) {
   const FaceJob job(people, people > 40 ? 10 : 5, face_size);
   lm::ThreadPool pool(threads);
-  const auto run = [&] {
-    return lm::train_method(method, job.training, lm::TrainOptions{}, lm::Threads(pool));
-  };
+  const auto run = [&] { return lm::train_method(method, job.training, {}, {}, lm::Threads(pool)); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
 }
 

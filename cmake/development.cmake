@@ -10,3 +10,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/warnings.txt lineament_warnings)
 add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERRORS}>:-Werror>)
+
+add_library(lineament_methods STATIC EXCLUDE_FROM_ALL examples/program/methods.cpp)
+target_link_libraries(lineament_methods PUBLIC lineament::io)
+target_compile_definitions(lineament_methods INTERFACE LINEAMENT_METHODS_LINKAGE=extern)

@@ -13,7 +13,7 @@ endif()
 
 add_executable(lineament_tests support/main.cpp ${sources})
 target_include_directories(lineament_tests PRIVATE .)
-target_link_libraries(lineament_tests PRIVATE lineament::io doctest::doctest rapidcheck)
+target_link_libraries(lineament_tests PRIVATE lineament_methods doctest::doctest rapidcheck)
 
 # -O2 is what most users build with, and compiles sooner than -O3. Eigen's assertions stay on.
 target_compile_options(lineament_tests PRIVATE $<$<CONFIG:Release>:-O2> -UNDEBUG)

@@ -9,7 +9,6 @@
 using lm::Index;
 using lm::PixelFormat;
 using namespace std::string_literals;
-namespace fs = std::filesystem;
 
 TEST_SUITE_BEGIN("io");
 

@@ -47,7 +47,7 @@ class Office : public Folder {
   [[nodiscard]] Run run(const std::string& command) const {
     const std::string script = "lineament() { '" LINEAMENT_PROGRAM "' \"$@\"; }; cd '" + path().string() +
                                "' && (" + command + ") >.out 2>.err";
-    const int status = std::system(script.c_str());  // NOLINT(cert-env33-c)
+    const int status = std::system(script.c_str());
     return {WEXITSTATUS(status), content_of(path() / ".out"), content_of(path() / ".err")};
   }
 };

@@ -13,7 +13,7 @@ TEST_SUITE_BEGIN("recipes");
 namespace {
 
 AnyRecogniser train(std::string_view method, const lm::Faces& people, const lm::Execution& policy = {}) {
-  return lm::train_method(method, people, lm::Faces{}, lm::TrainOptions{}, policy);
+  return lm::train_method(method, people, {}, {}, policy);
 }
 
 /// Runs checks(method, its recogniser of the staff).

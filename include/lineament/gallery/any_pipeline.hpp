@@ -51,14 +51,7 @@ class AnyPipeline {
 
   void save(Writer& out) const { held_->save(out); }
 
-  static AnyPipeline load(Reader& in) {
-    const auto kind = Reader(in).read<ModelKind>();
-    detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ",
-                               names(), ", got one of ", kind);
-    return with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
-      return AnyPipeline(in.read<FittedPipeline<Recipe, float>>());
-    });
-  }
+  static AnyPipeline load(Reader& in);
 
   /// Calls visit(recipe) with the listed recipe of that name, at its defaults.
   template <class Visit>
@@ -117,5 +110,16 @@ class AnyPipeline {
 
   std::unique_ptr<Interface> held_;
 };
+
+/// Not inline, so that a project can compile it once.
+template <Trainable... Loadable>
+AnyPipeline<Loadable...> AnyPipeline<Loadable...>::load(Reader& in) {
+  const auto kind = Reader(in).read<ModelKind>();
+  detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", names(),
+                             ", got one of ", kind);
+  return with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
+    return AnyPipeline(in.read<FittedPipeline<Recipe, float>>());
+  });
+}
 
 }  // namespace lineament

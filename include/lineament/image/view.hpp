@@ -112,9 +112,9 @@ class Image {
   [[nodiscard]] const std::uint8_t* row(Index y) const { return bytes_.row(y).data(); }
 
   [[nodiscard]] ImageView view() const { return {bytes_.data(), size_, format_}; }
-  operator ImageView() const {
-    return view();
-  }  // NOLINT(google-explicit-constructor): as string to string_view
+
+  // NOLINTNEXTLINE(google-explicit-constructor): as a string is to a string_view
+  operator ImageView() const { return view(); }
 
   friend bool operator==(const Image& a, const Image& b) {
     return a.size_ == b.size_ && a.format_ == b.format_ && a.bytes_ == b.bytes_;

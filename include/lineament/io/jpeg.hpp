@@ -64,14 +64,14 @@ class JpegReader {
   /// libjpeg's errors jump back here, so `calls` must make nothing that has a destructor.
   template <class Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(landing_) != 0) fail("cannot decode the JPEG: ", message_.data());  // NOLINT(cert-err52-cpp)
+    if (setjmp(landing_) != 0) fail("cannot decode the JPEG: ", message_.data());
     calls();
   }
 
   [[noreturn]] static void stop(j_common_ptr state) {
     auto& reader = *static_cast<JpegReader*>(state->client_data);
     state->err->format_message(state, reader.message_.data());
-    std::longjmp(reader.landing_, 1);  // NOLINT(cert-err52-cpp)
+    std::longjmp(reader.landing_, 1);
   }
 
   /// For a cut or corrupt file libjpeg only warns, and makes up the rest. A few warnings are harmless.

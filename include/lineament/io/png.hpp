@@ -61,8 +61,7 @@ class PngReader {
   /// libpng's errors jump back here, so `calls` must make nothing that has a destructor.
   template <class Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(png_jmpbuf(state_)) != 0)
-      fail("cannot decode the PNG: ", message_.data());  // NOLINT(cert-err52-cpp)
+    if (setjmp(png_jmpbuf(state_)) != 0) fail("cannot decode the PNG: ", message_.data());
     calls();
   }
 

@@ -16,12 +16,22 @@ using DefaultRecipe = Fisherfaces;
 /// `AnyRecogniser::load(path)` opens a model of any built-in method.
 using AnyRecogniser = Gallery<BuiltInMethods>;
 
-/// `train` for a method chosen at run time, by its name or as "default". The other arguments are `train`'s.
-template <class... Arguments>
-AnyRecogniser train_method(std::string_view method, const Arguments&... arguments) {
+/// `train` for a method chosen at run time, by its name or as "default".
+template <class Images>
+AnyRecogniser train_method(std::string_view method, const Labelled<Images>& people,
+                           const Labelled<Images>& strangers = {}, const TrainOptions& options = {},
+                           const Execution& policy = {}) {
   return BuiltInMethods::with_recipe(
       method == "default" ? DefaultRecipe::name : method,
-      [&](const auto& recipe) { return AnyRecogniser(train(recipe, arguments...)); });
+      [&](const auto& recipe) { return AnyRecogniser(train(recipe, people, strangers, options, policy)); });
 }
+
+// To compile all the methods once for a whole project, define LINEAMENT_METHODS_LINKAGE as `extern`, and
+// as nothing in one file that includes this header.
+#if defined(LINEAMENT_METHODS_LINKAGE)
+LINEAMENT_METHODS_LINKAGE template BuiltInMethods BuiltInMethods::load(Reader&);
+LINEAMENT_METHODS_LINKAGE template AnyRecogniser train_method(std::string_view, const Faces&, const Faces&,
+                                                              const TrainOptions&, const Execution&);
+#endif
 
 }  // namespace lineament
