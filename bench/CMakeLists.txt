@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
-find_package(OpenCV QUIET COMPONENTS core imgproc face)
+find_package(OpenCV QUIET COMPONENTS core imgproc face ml)
 
 add_executable(lineament_bench recognisers.cpp parts.cpp)
 target_link_libraries(lineament_bench PRIVATE lineament_methods benchmark::benchmark_main)

@@ -67,6 +67,8 @@ inline const ClusterJob& hundred_thousand_points() {
   return job;
 }
 
+inline constexpr lm::testing::Blobs svm_job{.classes = 100, .each = 10, .length = 150, .spread = 1};
+
 /// Registers a benchmark from a namespace-scope initialiser.
 template <class Body>
 bool add(const std::string& name, Body body) {

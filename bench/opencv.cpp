@@ -6,6 +6,7 @@
 
 #include <opencv2/face.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/ml.hpp>
 
 #include "jobs.hpp"
 
@@ -18,6 +19,12 @@ cv::Mat to_mat(const lm::Image& image) {
   cv::Mat mat(static_cast<int>(image.size().height), static_cast<int>(image.size().width), CV_8U);
   std::copy_n(image.row(0), image.size().area(), mat.data);
   return mat;
+}
+
+cv::Mat as_rows(const lm::Matrix<float>& columns) {
+  cv::Mat rows(static_cast<int>(columns.cols()), static_cast<int>(columns.rows()), CV_32F);
+  std::copy_n(columns.data(), columns.size(), rows.ptr<float>());
+  return rows;
 }
 
 /// A job in OpenCV's types. A label is the position of the person's first photo.
@@ -61,8 +68,7 @@ void identify(benchmark::State& state, const Recogniser& model, int probes_per_s
 
 void kmeans(benchmark::State& state) {
   const ClusterJob& job = hundred_thousand_points();
-  cv::Mat points(static_cast<int>(job.points.cols()), static_cast<int>(job.points.rows()), CV_32F);
-  std::copy_n(job.points.data(), job.points.size(), points.ptr<float>());
+  const cv::Mat points = as_rows(job.points);
   cv::Mat labels;
   double error = 0;
   for ([[maybe_unused]] auto step : state) {
@@ -71,6 +77,16 @@ void kmeans(benchmark::State& state) {
                        cv::KMEANS_PP_CENTERS);
   }
   job.check(state, error);
+}
+
+void svm(benchmark::State& state) {
+  const auto [samples, labels] = svm_job.draw();
+  const cv::Mat points = as_rows(samples);
+  const cv::Mat classes(std::vector<int>(labels.begin(), labels.end()), true);
+  const auto machine = cv::ml::SVM::create();
+  machine->setKernel(cv::ml::SVM::LINEAR);
+  for ([[maybe_unused]] auto step : state) machine->train(points, cv::ml::ROW_SAMPLE, classes);
+  if (machine->predict(points.row(7)) != 7) state.SkipWithError("a training sample got the wrong class");
 }
 
 template <class Work>
@@ -104,6 +120,9 @@ bool add_image_job(const std::string& name, Work work) {
   add("vs/eigenfaces_identify_batch/peer",
       [](State& state) { identify(state, Eigenfaces::create(components), 200); });
   add("vs/fisherfaces_identify/peer", [](State& state) { identify(state, Fisherfaces::create(), 1); });
+  add("vs/msvd_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
+  add("vs/svm_fit/peer", svm);
+  add_image_job("vs/factorise/peer", [](const cv::Mat& face, cv::Mat& result) { result = cv::SVD(face).u; });
   add("vs/lbph_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
   add_image_job("vs/resize/peer", [](const cv::Mat& face, cv::Mat& result) {
     cv::resize(face, result, {64, 64}, 0, 0, cv::INTER_AREA);

@@ -21,6 +21,48 @@ void kmeans(benchmark::State& state) {
   job.check(state, recipe.fit(job.points).nearest(job.points).squared_distance.cast<double>().sum());
 }
 
+/// The 121 zero-padded 6x6 blocks of a 64x64 face, by Eigen.
+lm::Vector<float> eigen_block_svd(const lm::Plane<float>& face) {
+  lm::Plane<float> padded = lm::Plane<float>::Zero(66, 66);
+  padded.topLeftCorner(64, 64) = face;
+  lm::Vector<float> values(6 * 121);
+  for (lm::Index i = 0; i < 121; ++i) {
+    values.segment<6>(6 * i) =
+        Eigen::JacobiSVD<Eigen::Matrix<float, 6, 6>>(padded.block<6, 6>(i / 11 * 6, i % 11 * 6))
+            .singularValues();
+  }
+  return values;
+}
+
+lm::Vector<float> our_block_svd(const lm::Plane<float>& face) {
+  return lm::BlockSvd{{6}, false}.describe(face);
+}
+
+void block_svd(benchmark::State& state, lm::Vector<float> (*side)(const lm::Plane<float>&)) {
+  const lm::Plane<float> face = lm::to_grey(lm::testing::draw_face(0, 0, small_size));
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(side(face));
+  if ((our_block_svd(face) - eigen_block_svd(face)).cwiseAbs().maxCoeff() > 1e-4F)
+    state.SkipWithError("the sides disagree");
+}
+
+void svm(benchmark::State& state) {
+  const auto data = svm_job.draw();
+  const auto fit = [&] {
+    auto store = lm::LinearSvm{}.fit(data.samples, data.labels);
+    store.enrol(data.samples, data.labels);
+    return store;
+  };
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(fit());
+  const lm::Matrix<float> scores = fit().score(data.samples.col(7));
+  if (scores(7, 0) < scores.maxCoeff()) state.SkipWithError("a training sample got the wrong class");
+}
+
+void som(benchmark::State& state, lm::SomTraining training) {
+  const lm::Matrix<float> points = hundred_thousand_points().points.leftCols(10'000);
+  for ([[maybe_unused]] auto step : state)
+    benchmark::DoNotOptimize(lm::Som{.training = training}.fit(points));
+}
+
 void ridge(benchmark::State& state) {
   lm::Random random(0);
   const lm::Matrix<float> inputs = random.normal(64, 3000);
@@ -43,6 +85,12 @@ void product(benchmark::State& state) {
   add_image_job("vs/smooth/lineament", [](const auto& face) { return lm::Smooth{1.5}.filter(face); });
   add_image_job("part/lbp", [](const auto& face) { return lm::LbpHistograms{}.describe(face); });
   add("vs/kmeans/lineament", kmeans);
+  add("vs/block_svd/lineament", [](benchmark::State& state) { block_svd(state, our_block_svd); });
+  add("vs/block_svd/peer", [](benchmark::State& state) { block_svd(state, eigen_block_svd); });
+  add_image_job("vs/factorise/lineament", [](const auto& face) { return lm::factorise(face, 8); });
+  add("vs/svm_fit/lineament", svm);
+  add("part/som_batch", [](benchmark::State& state) { som(state, lm::SomTraining::batch); });
+  add("part/som_online", [](benchmark::State& state) { som(state, lm::SomTraining::online); });
   add("part/ridge_fit", ridge);
   return add("part/product", product);
 }();

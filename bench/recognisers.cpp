@@ -1,6 +1,8 @@
 // Whole recognisers. The subspace methods work at the images' full size here, as OpenCV's do.
 #include <cstddef>
 
+#include <sys/resource.h>
+
 #include <lineament/core/threads.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -26,15 +28,23 @@ void fit(benchmark::State& state, const Recipe& recipe, const FaceJob& job) {
   check(state, job, lm::train(recipe, job.training, options));
 }
 
-template <class Recipe>
-void identify(benchmark::State& state, const Recipe& recipe) {
+template <class Gallery>
+void probe(benchmark::State& state, const Gallery& gallery) {
   const FaceJob& job = two_hundred_faces();
-  const auto gallery = lm::train(recipe, job.training);
   std::size_t next = 0;
   for ([[maybe_unused]] auto step : state) {
     benchmark::DoNotOptimize(gallery.identify(job.probes.samples[next++ % job.probes.samples.size()]));
   }
   check(state, job, gallery);
+}
+
+template <class Recipe>
+void identify(benchmark::State& state, const Recipe& recipe) {
+  probe(state, lm::train(recipe, two_hundred_faces().training));
+}
+
+void identify(benchmark::State& state, std::string_view method) {
+  probe(state, lm::train_method(method, two_hundred_faces().training));
 }
 
 void identify_batch(benchmark::State& state) {
@@ -46,11 +56,14 @@ void identify_batch(benchmark::State& state) {
 }
 
 /// Default settings, calibration included.
-void train(benchmark::State& state, const char* method, lm::Index people, lm::Index threads) {
+void train(benchmark::State& state, std::string_view method, lm::Index people, lm::Index threads) {
   const FaceJob job(people, people > 40 ? 10 : 5, face_size);
   lm::ThreadPool pool(threads);
   const auto run = [&] { return lm::train_method(method, job.training, {}, {}, lm::Threads(pool)); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  state.counters["process_peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
 void load(benchmark::State& state) {
@@ -74,9 +87,11 @@ void load(benchmark::State& state) {
   add("vs/fisherfaces_identify/lineament", [](State& state) {
     identify(state, lm::Fisherfaces{.resize = {face_size.width, face_size.height}});
   });
-  add("vs/lbph_identify/lineament", [](State& state) { identify(state, lm::Lbph{}); });
-  for (const char* method : {"eigenfaces", "fisherfaces", "lbph"}) {
-    const std::string name = std::string("train/") + method;
+  add("vs/lbph_identify/lineament", [](State& state) { identify(state, lm::Lbph::name); });
+  add("vs/msvd_identify/lineament", [](State& state) { identify(state, lm::MsvdPsa::name); });
+  for (const std::string_view method : lm::BuiltInMethods::methods) {
+    add("identify/" + std::string(method), [=](State& state) { identify(state, method); });
+    const std::string name = "train/" + std::string(method);
     add(name + "/200_faces", [=](State& state) { train(state, method, 40, 1); });
     add(name + "/2400_faces", [=](State& state) { train(state, method, 240, 1); });
     add(name + "/2400_faces_2_threads", [=](State& state) { train(state, method, 240, 2); });

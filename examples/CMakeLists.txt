@@ -9,7 +9,7 @@ if(LINEAMENT_INSTALL)
   install(TARGETS lineament_program OPTIONAL)
 endif()
 
-set(lineament_examples demo)
+set(lineament_examples demo eigenfaces msvd_psa tom_2dpca lma own_matcher plain_vectors)
 set(lineament_examples ${lineament_examples} PARENT_SCOPE)  # the tests run each
 foreach(example IN LISTS lineament_examples)
   add_executable(${example} ${example}.cpp)

@@ -11,7 +11,7 @@ else()
   list(FILTER sources EXCLUDE REGEX /program_test.cpp$)
 endif()
 
-add_executable(lineament_tests support/main.cpp ${sources})
+add_executable(lineament_tests support/main.cpp support/oracles.cpp ${sources})
 target_include_directories(lineament_tests PRIVATE .)
 target_link_libraries(lineament_tests PRIVATE lineament_methods doctest::doctest rapidcheck)
 

@@ -1,4 +1,5 @@
 // The commands that change or describe a model: `enrol`, `forget` and `info`.
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -28,6 +29,10 @@ auto edit(const std::string& model, const Change& change) {
 
 Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   require_crops(arguments);
+  std::error_code unknown;
+  lm::detail::require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
+                          !lm::detail::is_meant_as_image(arguments.person),
+                      "expected the person's name before the images, got the image ", arguments.person);
   std::vector<lm::FaceFile> files;
   for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
   const lm::Faces faces = lm::read_faces(files, policy);

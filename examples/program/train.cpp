@@ -1,8 +1,10 @@
 // The command `train`.
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
@@ -23,6 +25,24 @@ void require_safe_output(const std::filesystem::path& path) {
           path.string(), " exists and is not a lineament model: choose another name, or remove it first");
 }
 
+/// Somebody who was enrolled by hand may have no other record than the old model.
+void require_nobody_lost(const std::filesystem::path& model, const lm::Faces& source) {
+  if (!lm::is_model_file(model)) return;
+  std::vector<lm::Person> people;
+  try {
+    people = lm::AnyRecogniser::load(model).people();
+  } catch (const lm::FileError& error) {
+    lm::detail::fail(error.what(), ". To replace it, remove it first");
+  }
+  for (const lm::Person& person : people) {
+    lm::detail::require(
+        person.trained > 0 || std::ranges::find(source.people, person.name) != source.people.end(), '"',
+        person.name, "\" was enrolled in ", model.string(),
+        " but is not in the source, and would be lost: add their photos, forget them first, or choose "
+        "another name for the model");
+  }
+}
+
 }  // namespace
 
 std::string method_names() { return lm::BuiltInMethods::names(); }
@@ -38,6 +58,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   const lm::Faces strangers =
       arguments.strangers.empty() ? lm::Faces{} : read(arguments.strangers, lm::Unnamed::separate_person);
 
+  require_nobody_lost(arguments.model, people);
+
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
                                  .seed = arguments.seed,
                                  .progress = std::ref(meter),
@@ -46,12 +68,17 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
 
   std::optional<lm::FileLock> lock;
   if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);
+  require_nobody_lost(arguments.model, people);  // again, under the lock
   gallery.save(arguments.model);
 
   say("trained ", gallery.model().kind().method, " on ",
       count_of(std::ssize(gallery.people()), "person", "people"), ", and saved it as ", arguments.model);
   if (gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
+    if (gallery.calibration().evidence().rests_on_strangers()) {
+      say("with so few people, that holds only if the strangers are all different people, from the same "
+          "camera and framed alike");
+    }
   } else {
     say(gallery.calibration().advice(), ". Add people, or give photos of others with --strangers");
   }

@@ -7,5 +7,10 @@
 #include <lineament/image/smooth.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
+#include <lineament/recipes/kernel_faces.hpp>
 #include <lineament/recipes/lbph.hpp>
+#include <lineament/recipes/lma.hpp>
+#include <lineament/recipes/msvd_psa.hpp>
+#include <lineament/recipes/pca_svm.hpp>
+#include <lineament/recipes/two_d_pca.hpp>
 #include <lineament/regress/ridge.hpp>

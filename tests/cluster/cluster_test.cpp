@@ -1,4 +1,5 @@
 #include <lineament/cluster/kmeans.hpp>
+#include <lineament/cluster/som.hpp>
 #include <lineament/testing/laws.hpp>
 
 #include "support/checks.hpp"
@@ -47,6 +48,70 @@ TEST_CASE("k-means has no more centres than there are different samples") {
   CHECK(lm::KMeans{.clusters = 20}.fit(samples).centres().cols() == 3);
   CHECK_FAILS(InputError, "at least 1 cluster", lm::KMeans{.clusters = 0}.fit(samples));
   CHECK_FAILS(InputError, "expected samples to fit to", lm::KMeans{}.fit(Matrix<float>(4, 0)));
+}
+
+TEST_CASE_TEMPLATE("a self-organising map keeps the laws", Scalar, float, double) {
+  CHECK(lm::testing::check_clusterer<Scalar>(lm::Som{.grid = {2, 3, 2}}) == "");
+  CHECK(lm::testing::check_clusterer<Scalar>(lm::Som{.grid = {7}, .training = lm::SomTraining::online}) ==
+        "");
+}
+
+TEST_CASE_TEMPLATE("an epoch of either training agrees with plain loops", Scalar, float, double) {
+  const Matrix<Scalar> samples = lm::Random(5).normal<Scalar>(3, 60);
+  const lm::Grid grid({5, 4});
+  const auto pull = [&](Index a, Index b) {
+    const auto gap = [&](Index axis) { return std::pow(grid.position(a, axis) - grid.position(b, axis), 2); };
+    return std::exp(-(gap(0) + gap(1)) / 2);
+  };
+  lm::Random random(0);
+  Matrix<double> centres(3, 20);
+  for (auto centre : centres.colwise()) centre = wide(samples.col(random.below(60)));
+  const auto winner = [&](Index i) {
+    Index best = 0;
+    (centres.colwise() - wide(samples.col(i)).col(0)).colwise().squaredNorm().minCoeff(&best);
+    return best;
+  };
+
+  lm::Som recipe{
+      .grid = {5, 4}, .epochs = 1, .first_radius = 1, .last_radius = 1, .first_rate = 0.2, .last_rate = 0.2};
+  SUBCASE("batch") {
+    const Matrix<double> weights =
+        Matrix<double>::NullaryExpr(60, 20, [&](Index i, Index unit) { return pull(winner(i), unit); });
+    centres = times(wide(samples), weights).array().rowwise() / weights.colwise().sum().array();
+  }
+  SUBCASE("online") {
+    recipe.training = lm::SomTraining::online;
+    for (const Index i : random.permutation(60)) {
+      const Index best = winner(i);
+      for (Index unit = 0; unit < 20; ++unit)
+        centres.col(unit) += 0.2 * pull(best, unit) * (wide(samples.col(i)) - centres.col(unit));
+    }
+  }
+  on_every_instruction_set(
+      [&] { CHECK(relative_error(wide(recipe.fit(samples).centres()), centres) < tolerance<Scalar>); });
+}
+
+TEST_CASE("a map unfolds over a square") {
+  lm::Random random(0);
+  const Matrix<float> square =
+      Matrix<float>::NullaryExpr(2, 2000, [&] { return static_cast<float>(random.uniform()); });
+  for (const auto training : {lm::SomTraining::batch, lm::SomTraining::online}) {
+    const auto map = lm::Som{.grid = {6, 6}, .training = training}.fit(square);
+    CHECK(map.topographic_error(square) < 0.02);
+    CHECK(map.quantisation_error(square) < 0.07);  // a perfect lattice gives 0.064
+  }
+}
+
+TEST_CASE("a map's measures agree with a case worked on paper") {
+  const lm::SomModel<double> map(lm::Centres<double>(Matrix<double>{{0, 10, 1}}), lm::Grid({3}));
+  const Matrix<double> samples{{0.25, 9}};
+  CHECK(map.quantisation_error(samples) == doctest::Approx(0.625));
+  CHECK(map.topographic_error(samples) == 0.5);
+  CHECK(relative_error(map.u_matrix(), Matrix<double>{{10}, {9.5}, {9}}) < 1e-12);
+
+  CHECK_FAILS(InputError, "1 to 3 dimensions, got 4", lm::Som{.grid = {2, 2, 2, 2}}.fit(samples));
+  CHECK_FAILS(InputError, "1 to 65536 units", lm::Som{.grid = {1000, 1000}}.fit(samples));
+  CHECK(lm::Som{.grid = {50}}.fit(samples).centres().allFinite());
 }
 
 TEST_SUITE_END();

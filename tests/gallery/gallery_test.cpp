@@ -205,4 +205,13 @@ TEST_CASE("training reports its progress, and can be stopped") {
   CHECK(rounds == 3);
 }
 
+TEST_CASE("names that differ only in case or spacing are refused") {
+  auto gallery = trained();
+  gallery.enrol("Ada L", photo(40));
+  CHECK_FAILS(InputError, "differ only in case or spacing", gallery.enrol("ada\xC2\xA0 L", photo(41)));
+  lm::Faces slipped = faces::staff();
+  slipped.people[0] = "Synthetic-0";
+  CHECK_FAILS(InputError, "\"Synthetic-0\" and \"synthetic-0\"", lm::train(lm::Fisherfaces{}, slipped));
+}
+
 TEST_SUITE_END();

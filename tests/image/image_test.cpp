@@ -3,6 +3,7 @@
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/quality.hpp>
 #include <lineament/image/smooth.hpp>
+#include <lineament/image/standardise.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 #include "support/checks.hpp"
@@ -159,13 +160,24 @@ TEST_CASE("blank images and noise are told from faces, even small dim ones") {
       const lm::Image face = lm::to_image<float>(
           0.1F * lm::Resize{size.width, size.height}.filter(lm::to_grey(lm::testing::draw_face(seed, 0))));
       CHECK(!lm::is_blank(face));
-      CHECK(!lm::is_noise(face));
+      CHECK(!lm::is_noise(lm::thumbnail_of(face)));
     }
   }
   CHECK(lm::is_blank(lm::to_image<float>(Plane<float>::Constant(20, 20, 0.4F))));
   lm::Random random(0);
   for (int i = 0; i < 20; ++i)
-    CHECK(lm::is_noise(lm::to_image<float>(0.5F + 0.2F * random.normal(112, 92).array())));
+    CHECK(lm::is_noise(lm::thumbnail_of(lm::to_image<float>(0.5F + 0.2F * random.normal(112, 92).array()))));
+}
+
+TEST_CASE("standardising takes out exposure and contrast, and leaves a flat image flat") {
+  const Plane<float> face = lm::to_grey(lm::testing::draw_face(0, 0));
+  const Matrix<double> centred = wide(face).array() - wide(face).mean();
+  const Matrix<double> expected = 0.5 + 0.2 * centred.array() / std::sqrt(centred.cwiseAbs2().mean());
+  CHECK(relative_error(wide(lm::Standardise{}.filter<float>(0.3F * face.array() + 0.1F)), expected) <
+        tolerance<float>);
+  CHECK(relative_error(wide(lm::Standardise{true}.filter<float>(face.cwiseAbs2())), expected) <
+        tolerance<float>);
+  CHECK(lm::Standardise{}.filter<float>(Plane<float>::Constant(7, 7, 0.3F)).isConstant(0.5F));
 }
 
 TEST_SUITE_END();

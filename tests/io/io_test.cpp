@@ -122,6 +122,12 @@ TEST_CASE("a folder gives its people in order, without the litter") {
   CHECK((lm::list_faces(folder.path()) == expected));
   CHECK((lm::read_faces(folder.path()).samples[0] == face));
 
+  SUBCASE("a linked folder") {
+    std::filesystem::create_directory_symlink("../Ada/trip", folder / "李/more");
+    CHECK(lm::list_faces(folder.path()).size() == 4);
+    std::filesystem::create_directory_symlink(".", folder / "李/loop");
+    CHECK_FAILS(FileError, "symbolic links", lm::list_faces(folder.path()));
+  }
   SUBCASE("a damaged photo") {
     folder.write("Ada/2.jpg", "\xFF\xD8\xFF");
     CHECK_FAILS(FileError, "Ada/2.jpg: cannot decode the JPEG", lm::read_faces(folder.path()));
@@ -149,7 +155,10 @@ TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
         "a\\1.gif;Ada L\r\nb\\2.gif;Bo"s,
         "a/1.gif,Ada L\rb/2.gif,Bo\r"s, "sep=;\n\"a/1.gif\"; \"Ada L\" ;;\n;;\n\nb/2.gif;Bo\xC2\xA0;;\n"s,
         "# staff\npath;person\na/1.gif;Ada L\nb/2.gif;Bo\n"s,
-        "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s, utf16}) {
+        "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s,
+        ",path,person\n0,a/1.gif,Ada L\n1,b/2.gif,Bo\n"s, ";a/1.gif;Ada L\n;b/2.gif;Bo\n"s,
+        "class,path,person\n5B,a/1.gif,Ada L\n,b/2.gif,Bo\n"s,
+        "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n#Cy;a/1.gif\nBo;b/2.gif\n"s, utf16}) {
     CHECK_MESSAGE((lm::list_faces(folder.write("list.csv", list)) == expected), list);
   }
 }
@@ -162,6 +171,7 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "line 2: expected path;person", read("1.gif;Ada\n1.gif\n"));
   CHECK_FAILS(FileError, "line 1: expected 2 fields, got 3", read("1.gif,Lovelace, Ada\n"));
   CHECK_FAILS(FileError, "save the list as UTF-8", read("1.gif;Zo\xEB\n"));
+  CHECK_FAILS(FileError, "could be the person", read("path;class;name\n1.gif;5B;Ada\n"));
   CHECK_FAILS(FileError, "it holds no face", read("\n"));
   CHECK_FAILS(FileError, "got an image", lm::list_faces(folder / "1.gif"));
   CHECK(read("1.gif,\"Lovelace, \"\"Ada\"\"\"\n")[0].person == "Lovelace, \"Ada\"");

@@ -2,8 +2,10 @@
 #include <lineament/core/threads.hpp>
 #include <lineament/kernels/nearest.hpp>
 #include <lineament/kernels/quantised.hpp>
+#include <lineament/kernels/small_svd.hpp>
 
 #include "support/checks.hpp"
+#include "support/oracles.hpp"
 #include "support/property.hpp"
 
 using lm::Index;
@@ -164,6 +166,30 @@ TEST_CASE("the longest vectors at full scale do not overflow") {
     CHECK(sums(0, 1) == -127 * 127 * length);
   });
   CHECK_FAILS(InputError, "at most 131072 values", quantised<float>(Matrix<float>::Ones(length + 1, 1)));
+}
+
+TEST_CASE_TEMPLATE("small singular values agree with Eigen's, on degenerate matrices too", Scalar, float,
+                   double) {
+  on_every_instruction_set([] {
+    check_property([] {
+      const Index size = any_from(1, 9);
+      lm::Random random(*rc::gen::arbitrary<std::uint64_t>());
+      Matrix<Scalar> matrices(size * size, any_from(1, 40));
+      for (Index j = 0; j < matrices.cols(); ++j) {
+        const Index rank = random.below(size + 1);
+        Matrix<double> matrix = times(random.normal<double>(size, rank), random.normal<double>(rank, size));
+        if (j % 5 == 1) matrix.setConstant(0.7);
+        if (j % 5 == 2) matrix = 1e-3 * matrix.array() + 0.7;
+        if (j % 5 == 3) matrix = 1e-3 * matrix + Matrix<double>::Identity(size, size);
+        matrices.col(j) = (std::pow(10, random.uniform(-8, 8)) * matrix).reshaped().cast<Scalar>();
+      }
+      const Matrix<double> found = wide(kernels::singular_values(kernels::Panels<Scalar>(matrices), size));
+      for (Index j = 0; j < matrices.cols(); ++j) {
+        const Matrix<double> expected = singular_values_of(wide(matrices.col(j).reshaped(size, size)));
+        RC_ASSERT((found.col(j) - expected).norm() <= tolerance<Scalar> / 10 * expected.norm());
+      }
+    });
+  });
 }
 
 TEST_SUITE_END();

@@ -1,7 +1,11 @@
+#include <lineament/match/bayesian.hpp>
+#include <lineament/match/either_sign.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/match/svm.hpp>
 #include <lineament/testing/laws.hpp>
 
 #include "support/checks.hpp"
+#include "support/oracles.hpp"
 
 using lm::Index;
 using lm::Matrix;
@@ -12,8 +16,8 @@ namespace {
 
 /// Person 0 has (1, 0) and (3, 4), person 1 has (0, 2), and the probe is (4, 3).
 template <class Metric>
-Matrix<double> worked_scores() {
-  lm::Neighbours<Metric, double> store(2);
+Matrix<double> worked_scores(Metric metric = {}) {
+  lm::Neighbours<Metric, double> store(2, metric);
   store.enrol(Matrix<double>{{1, 0, 3}, {0, 2, 4}}, std::vector<Index>{0, 1, 0});
   return store.score(Matrix<double>{{4}, {3}});
 }
@@ -37,6 +41,30 @@ struct Careless {
   }
 };
 
+/// The log density of a difference, under a Gaussian that keeps `components` of this covariance's
+/// eigenvalues.
+double plain_log_density(const Matrix<double>& covariance, Index components,
+                         const Matrix<double>& difference) {
+  Spectrum spectrum = spectrum_of(covariance, covariance.rows());
+  auto rest = spectrum.values.tail(covariance.rows() - components);
+  rest.setConstant(rest.mean());
+  const auto variances = spectrum.values.array();
+  const Matrix<double> along = times(spectrum.vectors.transpose(), difference);
+  return -(along.array().square() / variances + (2 * std::numbers::pi * variances).log()).sum() / 2;
+}
+
+/// The gradient of the SVM's objective at one person's weights, which vanishes at the optimum alone.
+double svm_gradient(const Matrix<double>& prepared, const std::vector<Index>& labels, Index person,
+                    const Matrix<double>& weights, double cost) {
+  Matrix<double> gradient = weights;
+  for (Index i = 0; i < prepared.cols(); ++i) {
+    const double side = lm::detail::at(labels, i) == person ? 1 : -1;
+    gradient -=
+        2 * cost * side * std::max(0.0, 1 - side * weights.col(0).dot(prepared.col(i))) * prepared.col(i);
+  }
+  return gradient.norm() / weights.norm();
+}
+
 }  // namespace
 
 TEST_CASE_TEMPLATE("nearest neighbours keep the laws", Metric, lm::Euclidean, lm::Cosine, lm::ChiSquare) {
@@ -52,6 +80,7 @@ TEST_CASE("the law check names the laws that a matcher breaks, and no others") {
 TEST_CASE("a person's score is that of their nearest template") {
   CHECK(relative_error(worked_scores<lm::Euclidean>(), Matrix<double>{{-std::sqrt(2)}, {-std::sqrt(17)}}) <
         1e-12);
+  CHECK(relative_error(worked_scores(lm::SummedEuclidean{1}), Matrix<double>{{-2}, {-5}}) < 1e-12);
   CHECK(relative_error(worked_scores<lm::Cosine>(), Matrix<double>{{24.0 / 25}, {3.0 / 5}}) < 1e-12);
   CHECK(relative_error(worked_scores<lm::ChiSquare>(), Matrix<double>{{-2.0 / 7}, {-4.2}}) < 1e-12);
 }
@@ -64,6 +93,85 @@ TEST_CASE("a zero vector has cosine 0, and chi-square refuses negative values") 
   CHECK_FAILS(InputError, "for histograms",
               lm::Neighbours<lm::ChiSquare, float>(2).enrol(-Matrix<float>::Ones(2, 1), first));
   CHECK_FAILS(InputError, "got number 1", cosine.forget(1));
+}
+
+TEST_CASE_TEMPLATE("the other matchers keep the laws", Scalar, float, double) {
+  using lm::testing::check_matcher;
+  CHECK(check_matcher<Scalar>(lm::EitherSign{lm::NearestNeighbour<lm::SummedEuclidean>{{5}}}) == "");
+  CHECK(check_matcher<Scalar>(lm::Bayesian{.components = 4}) == "");
+  CHECK(check_matcher<Scalar>(lm::Bayesian{.components = 4, .score = lm::BayesianScore::posterior}) == "");
+  CHECK(check_matcher<Scalar>(lm::LinearSvm{}) == "");
+  CHECK(check_matcher<Scalar>(lm::LinearSvm{.standardise = false}) == "");
+}
+
+TEST_CASE("either sign scores a probe and its negative alike") {
+  const auto [samples, labels] = lm::testing::Blobs{}.draw();
+  auto store = lm::EitherSign{lm::NearestNeighbour{}}.fit(samples, labels);
+  store.enrol(samples, labels);
+  CHECK((store.score(-samples) == store.score(samples)));
+  CHECK(store.score(-samples)(0, 0) == 0);
+}
+
+TEST_CASE_TEMPLATE("Bayesian scores are the log likelihood and the log odds", Scalar, float, double) {
+  for (const Index length : {10, 50}) {
+    const auto [samples, labels] =
+        lm::testing::Blobs{.classes = 6, .each = 5, .length = length, .spread = 0.5}.draw<Scalar>();
+    const Matrix<double> x = wide(samples);
+    Matrix<double> same = Matrix<double>::Zero(length, length);
+    Matrix<double> any = same;
+    for (Index i = 0; i < 30; ++i) {
+      for (Index j = 0; j < 30; ++j) {
+        const Matrix<double> square = times(x.col(i) - x.col(j), (x.col(i) - x.col(j)).transpose());
+        any += square / (30 * 29);
+        if (i % 6 == j % 6) same += square / (30 * 4);
+      }
+    }
+    const auto score = [&samples = samples, &labels = labels](const lm::Bayesian& recipe) {
+      auto store = recipe.fit(samples, labels);
+      store.enrol(samples.leftCols(1), std::vector<Index>{0});
+      return doctest::Approx(static_cast<double>(store.score(samples.col(1))(0, 0)))
+          .epsilon(10 * tolerance<Scalar>);
+    };
+    const double likelihood = plain_log_density(same, 4, x.col(0) - x.col(1));
+    CHECK(score({.components = 4}) == likelihood);
+    CHECK(score({4, lm::BayesianScore::posterior, 0.2}) ==
+          likelihood - plain_log_density(any, 4, x.col(0) - x.col(1)) + std::log(0.25));
+  }
+}
+
+TEST_CASE("the Bayesian matcher copes with one sample a person, copies, and too many components") {
+  for (const auto& [each, spread] : {std::pair{1, 0.1}, {3, 0.0}, {2, 0.1}}) {
+    for (const auto score : {lm::BayesianScore::likelihood, lm::BayesianScore::posterior}) {
+      const auto [samples, labels] = lm::testing::Blobs{.each = each, .spread = spread}.draw();
+      auto store = lm::Bayesian{.components = 1000, .score = score}.fit(samples, labels);
+      store.enrol(samples, labels);
+      CHECK(store.score(samples).allFinite());
+      CHECK(lm::testing::laws::best_rows(store.score(samples)) == labels);
+    }
+  }
+}
+
+TEST_CASE_TEMPLATE("each SVM is optimal for the people enrolled now, however they came and went", Scalar,
+                   float, double) {
+  const auto [samples, labels] =
+      lm::testing::Blobs{.classes = 12, .each = 5, .length = 8, .spread = 0.7}.draw<Scalar>();
+  auto store = lm::LinearSvm{.cost = 2, .standardise = false}.fit(samples, labels);
+  for (Index i = 0; i < 60; ++i) store.enrol(samples.col(i), std::vector{i % 12});
+  store.forget(11);
+
+  const lm::Vector<double> mean = wide(samples).rowwise().mean();
+  const Matrix<double> centred = wide(samples).colwise() - mean;
+  Matrix<double> prepared = Matrix<double>::Ones(9, 55);
+  std::vector<Index> kept;
+  for (Index i = 0; i < 55; ++i) {
+    prepared.col(i).head(8) = centred.col(i / 11 * 12 + i % 11) / std::sqrt(centred.squaredNorm() / 60);
+    kept.push_back(i % 11);
+  }
+  for (Index person = 0; person < 11; ++person)
+    CHECK(svm_gradient(prepared, kept, person, wide(store.weights().col(person)), 2) < 0.02);
+  CHECK(relative_error(wide(store.score(samples.col(0))),
+                       times(wide(store.weights()).transpose(), prepared.col(0))) < tolerance<Scalar>);
+  CHECK_FAILS(InputError, "expected a cost", lm::LinearSvm{.cost = 0}.fit(samples, labels));
 }
 
 TEST_SUITE_END();

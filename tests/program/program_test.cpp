@@ -100,11 +100,19 @@ TEST_CASE_FIXTURE(Office, "two enrolments at once lose neither person") {
   CHECK(run("lineament info m").output == Mention{"people:       22"});
 }
 
+TEST_CASE_FIXTURE(Office, "training again does not lose somebody who was enrolled by hand") {
+  REQUIRE(run("lineament enrol m Ada 500.pgm --crops").status == 0);
+  CHECK(run("lineament train staff -o m --crops").messages == Mention{"\"Ada\" was enrolled in m"});
+  CHECK(run("lineament info m").output == Mention{"Ada"});
+  CHECK(run("mkdir staff/Ada && cp 500.pgm staff/Ada && lineament train staff -o m --crops").status == 0);
+}
+
 TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") {
   const std::string model = content_of(path() / "m");
   const std::string photo = content_of(path() / "3.pgm");
   for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
            {"enrol m Ada 500.pgm absent.pgm --crops", "absent.pgm: cannot open it"},
+           {"enrol m 500.pgm 501.pgm --crops", "name before the images"},
            {"forget m Ada", "nobody called \"Ada\""},
            {"train staff -o m --crops --method eigen", "eigenfaces, fisherfaces"},
            {"train staff -o m --crops --false-accept 0.0001", "500 strangers"},

@@ -38,6 +38,12 @@ lm::Faces reduced(lm::Faces set) {
   return set;
 }
 
+lm::Faces toned(lm::Faces set, float gain, float offset) {
+  for (lm::Image& image : set.samples)
+    image = lm::to_image<float>(gain * lm::to_grey(image).array() + offset);
+  return set;
+}
+
 }  // namespace
 
 TEST_CASE("known people are named, and strangers are not, whatever their size") {
@@ -114,6 +120,28 @@ TEST_CASE("a model of another method is an error that names both") {
   CHECK(message == Mention{"got one of fisherfaces"});
   CHECK(lm::load<lm::Recogniser<lm::Fisherfaces>>(file).people().size() == 20);
   CHECK_FAILS(InputError, "eigenfaces, fisherfaces, lbph", train("eigen", faces::staff()));
+}
+
+TEST_CASE("sharing a dim light or a flat contrast with somebody is not enough for their name") {
+  for_every_method([](const std::string& /*method*/, const AnyRecogniser& trained) {
+    for (const auto& [gain, offset] : {std::pair{0.4F, 0.0F}, {0.3F, 0.35F}}) {
+      AnyRecogniser gallery = trained;
+      gallery.enrol("Ada",
+                    toned(faces::draw({.people = 1, .photos = 1, .first_person = 50}), gain, offset).samples);
+      CHECK(faces::tally(gallery, toned(faces::strangers(), gain, offset)).misnamed <= 0.03);
+    }
+  });
+}
+
+TEST_CASE("strangers stay strangers when most people are forgotten") {
+  for_every_method([](const std::string& /*method*/, AnyRecogniser gallery) {
+    while (gallery.people().size() > 2) gallery.forget(gallery.people().back().name);
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+  });
+}
+
+TEST_CASE("tom-2dpca recognises inverted probes as it does plain ones") {
+  CHECK(faces::tally(train("tom-2dpca", faces::staff()), toned(faces::probes(), -1, 1)).ranked_first > 0.9);
 }
 
 TEST_SUITE_END();

@@ -4,6 +4,7 @@
 #include <lineament/testing/laws.hpp>
 
 #include "support/checks.hpp"
+#include "support/oracles.hpp"
 
 using lm::Index;
 using lm::Matrix;
@@ -27,12 +28,6 @@ Matrix<double> scatter_within(const Matrix<double>& samples, const Blobs& blobs)
     sum += scatter_of(samples(Eigen::indexing::all, Eigen::seqN(c, blobs.each, blobs.classes)));
   }
   return sum;
-}
-
-lm::Eigenpairs<double> eigens_own(const Matrix<double>& symmetric, Index count) {
-  const Eigen::SelfAdjointEigenSolver<Matrix<double>> solver(symmetric);
-  return {solver.eigenvalues().tail(count).reverse(),
-          solver.eigenvectors().rightCols(count).rowwise().reverse()};
 }
 
 Matrix<double> identity(Index size) { return Matrix<double>::Identity(size, size); }
@@ -63,7 +58,7 @@ TEST_CASE_TEMPLATE("the partial solver finds what the full one does", Scalar, fl
   const Index count = factor.col(12).isZero(0) ? 12 : 20;
   REQUIRE(found.values.size() == count);
   const Matrix<double> vectors = wide(found.vectors);
-  CHECK(relative_error(wide(found.values), eigens_own(matrix, count).values) < tolerance<Scalar>);
+  CHECK(relative_error(wide(found.values), spectrum_of(matrix, count).values) < tolerance<Scalar>);
   CHECK(relative_error(times(vectors.transpose(), vectors), identity(count)) < tolerance<Scalar>);
   CHECK(relative_error(times(matrix, vectors), vectors * wide(found.values).col(0).asDiagonal()) <
         std::sqrt(std::numeric_limits<Scalar>::epsilon()));
@@ -75,7 +70,7 @@ TEST_CASE_TEMPLATE("a shifted system is solved at any size", Scalar, float, doub
       lm::Random random(0);
       const Matrix<Scalar> moments = lm::kernels::gram<Scalar>(random.normal<Scalar>(size / 2 + 1, size), {});
       const Matrix<Scalar> right = random.normal<Scalar>(size, 200 / size);
-      const Matrix<double> solution = wide(lm::solve_shifted<Scalar>(moments, 2, right));
+      const Matrix<double> solution = wide(lm::Cholesky<Scalar>(moments, 2).solve(right));
       CHECK(relative_error(times(wide(moments) + 2 * identity(size), solution), wide(right)) <
             tolerance<Scalar>);
     }
@@ -87,7 +82,7 @@ TEST_CASE_TEMPLATE("PCA gives the leading eigenvectors of the covariance, by eit
   for (const Blobs& blobs : {many_samples, few_samples}) {
     const Matrix<Scalar> samples = blobs.draw<Scalar>().samples;
     const Matrix<double> covariance = scatter_of(wide(samples)) / static_cast<double>(samples.cols() - 1);
-    const auto expected = eigens_own(covariance, 4);
+    const auto expected = spectrum_of(covariance, 4);
     const auto model = lm::Pca{.components = 4}.fit(samples);
     CHECK(relative_error(wide(model.variances()), expected.values) < tolerance<Scalar>);
     CHECK(relative_error(times(wide(model.basis()).transpose(), expected.vectors).cwiseAbs(), identity(4)) <

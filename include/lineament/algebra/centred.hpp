@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include <lineament/algebra/eigenpairs.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/quantised.hpp>
@@ -24,10 +26,7 @@ Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
   std::vector<double> sum(detail::to_size(samples.rows()));
   for (Index j = 0; j < samples.cols(); ++j) {
     kernels::require_finite(samples.col(j).data(), samples.rows());
-    kernels::dispatch([to = sum.data(), from = samples.col(j).data(),
-                       count = samples.rows()](auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += static_cast<double>(from[i]); });
-    });
+    kernels::accumulate(sum.data(), samples.col(j).data(), samples.rows());
   }
   Vector<Scalar> mean(samples.rows());
   for (Index i = 0; i < mean.size(); ++i)
@@ -35,9 +34,19 @@ Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
   return mean;
 }
 
-template <class Scalar>
+/// Samples less their mean, as the columns of Z: `Centred`, or the same in a kernel's space.
+template <class Samples>
+concept CentredSamples = requires(const Samples z, const Matrix<typename Samples::Scalar> weights,
+                                  const Execution policy) {
+  z.moments(policy);
+  z.combine(weights, policy);
+};
+
+template <class Value>
 class Centred {
  public:
+  using Scalar = Value;
+
   /// With `eight_bit` and no more samples than values, Z is the rounded samples, as a quantised model will
   /// see them, and its Gram matrix comes from the integer kernels.
   explicit Centred(const MatrixView<Scalar>& samples, Precision precision = Precision::exact,
@@ -54,6 +63,9 @@ class Centred {
   [[nodiscard]] Index length() const { return mean_.size(); }
   [[nodiscard]] Index max_rank() const { return std::min(length(), count() - 1); }
   [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
+
+  /// Z, if it is held exactly.
+  [[nodiscard]] const Matrix<Scalar>& exact() const { return exact_; }
 
   /// Z in the integer format, if that is how it is held.
   [[nodiscard]] const auto& rounded() const { return rounded_; }
@@ -88,11 +100,28 @@ class Centred {
                     std::sqrt(std::numeric_limits<Scalar>::min()));
   }
 
+  void require_variation(Scalar scatter, const char* method) const {
+    detail::require(scatter > noise_floor(), method, " needs at least two different samples, but the ",
+                    count(), " given do not vary; lbph works from a single photo");
+  }
+
  private:
   Index count_;
   Vector<Scalar> mean_;
   Matrix<Scalar> exact_;
   std::optional<kernels::QuantisedVectors<Scalar>> rounded_;
 };
+
+/// The wanted eigenpairs of Z Z^T, given `z.moments()`.
+template <CentredSamples Samples, class Scalar>
+Eigenpairs<Scalar> principal_axes(const Samples& z, Matrix<Scalar> moments, Wanted wanted,
+                                  const Execution& policy) {
+  Eigenpairs<Scalar> pairs = leading_eigenpairs(std::move(moments), wanted, policy);
+  if (z.is_tall()) {  // if Z^T Z v = t v, then Z v / sqrt(t) is a unit eigenvector of Z Z^T
+    kernels::scale_columns(pairs.vectors, [&](Index j) { return 1 / std::sqrt(pairs.values[j]); });
+    pairs.vectors = z.combine(pairs.vectors, policy);
+  }
+  return pairs;
+}
 
 }  // namespace lineament

@@ -48,6 +48,11 @@ struct Wanted {
 
 namespace detail {
 
+inline Index checked_components(Index count) {
+  require(count >= 1, "expected at least 1 component, got ", count);
+  return count;
+}
+
 /// Eigen reduces the matrix to Q T Q^T and solves the tridiagonal T. Q is applied here, to the wanted
 /// vectors alone, which is quicker to run and far quicker to compile. Reads the lower triangle only.
 template <class Scalar>

@@ -5,73 +5,87 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
-namespace detail {
 
-inline constexpr Index cholesky_block = 48;
-
-/// Turns A stacked on B^T into L stacked on B^T L^-T, where A = L L^T. A pivot up to `lost` is an error.
+/// L such that L L^T = moments + shift I, for symmetric positive semi-definite moments.
 template <class Scalar>
-void factor_stacked(Matrix<Scalar>& stack, Scalar lost, const Execution& policy) {
-  for (Index first = 0; first < stack.cols(); first += cholesky_block) {
-    const Index width = std::min(cholesky_block, stack.cols() - first);
-    Matrix<Scalar> across(first, width);
-    kernels::transpose(&stack(first, 0), stack.rows(), first, width, across.data(), first);
-    const auto known = kernels::product<Scalar, Scalar>({&stack(first, 0), stack.rows()},
-                                                        stack.rows() - first, across, policy);
-    for (Index j = first; j < first + width; ++j) {
-      Scalar* const column = &stack(j, j);
-      const Index length = stack.rows() - j;
-      kernels::add_scaled<Scalar>(column, -1, &known(j - first, j - first), length);
-      for (Index k = first; k < j; ++k) kernels::add_scaled(column, -stack(j, k), &stack(j, k), length);
-      require(*column > lost, "the system is singular at this precision: raise the shrinkage, or use double");
-      kernels::scale(column, 1 / std::sqrt(*column), length);
+class Cholesky {
+ public:
+  Cholesky(Matrix<Scalar> moments, Scalar shift, const Execution& policy = {}) : lower_(std::move(moments)) {
+    for (Index j = 0; j < lower_.cols(); ++j) {
+      lost_ = std::max(lost_, 16 * std::numeric_limits<Scalar>::epsilon() * (lower_(j, j) += shift));
+    }
+    eliminate(lower_, policy);
+  }
+
+  /// (L L^T)^-1 right.
+  [[nodiscard]] Matrix<Scalar> solve(const Matrix<Scalar>& right, const Execution& policy = {}) const {
+    return kernels::transposed(over_lower(over_upper(kernels::transposed(right), policy), policy));
+  }
+
+  /// rows L^-T.
+  [[nodiscard]] Matrix<Scalar> over_upper(Matrix<Scalar> rows, const Execution& policy) const {
+    eliminate(rows, policy);
+    return rows;
+  }
+
+  /// rows L^-1.
+  [[nodiscard]] Matrix<Scalar> over_lower(Matrix<Scalar> rows, const Execution& policy) const {
+    const Index size = lower_.cols();
+    const Index count = rows.rows();
+    for (Index end = size; end > 0; end -= block) {
+      const Index first = std::max<Index>(end - block, 0);
+      const auto known =
+          kernels::product<Scalar, Scalar>({rows.data() + end * count, count}, count,
+                                           lower_.block(end, first, size - end, end - first), policy);
+      for (Index j = end - 1; j >= first; --j) {
+        kernels::add_scaled<Scalar>(&rows(0, j), -1, &known(0, j - first), count);
+        for (Index k = j + 1; k < end; ++k)
+          kernels::add_scaled(&rows(0, j), -lower_(k, j), &rows(0, k), count);
+        kernels::scale(&rows(0, j), 1 / lower_(j, j), count);
+      }
+    }
+    return rows;
+  }
+
+ private:
+  static constexpr Index block = 48;
+
+  /// Multiplies by L^-T in place. Since (L L^T) L^-T = L, doing so to the moments themselves factors them.
+  void eliminate(Matrix<Scalar>& rows, const Execution& policy) const {
+    const bool factoring = &rows == &lower_;
+    for (Index first = 0; first < lower_.cols(); first += block) {
+      const Index width = std::min(block, lower_.cols() - first);
+      const Index top = factoring ? first : 0;
+      Matrix<Scalar> across(first, width);
+      kernels::transpose(&lower_(first, 0), lower_.rows(), first, width, across.data(), first);
+      const auto known =
+          kernels::product<Scalar, Scalar>({&rows(top, 0), rows.rows()}, rows.rows() - top, across, policy);
+      for (Index j = first; j < first + width; ++j) {
+        const Index start = factoring ? j : 0;
+        const Index length = rows.rows() - start;
+        Scalar* const column = &rows(start, j);
+        kernels::add_scaled<Scalar>(column, -1, &known(start - top, j - first), length);
+        for (Index k = first; k < j; ++k) kernels::add_scaled(column, -lower_(j, k), &rows(start, k), length);
+        kernels::scale(column, 1 / (factoring ? root_of(*column) : lower_(j, j)), length);
+      }
     }
   }
-}
 
-/// Turns L stacked on Y into L stacked on Y L^-1.
-template <class Scalar>
-void substitute_back(Matrix<Scalar>& stack, const Execution& policy) {
-  const Index size = stack.cols();
-  const Index count = stack.rows() - size;
-  for (Index end = size; end > 0; end -= cholesky_block) {
-    const Index first = std::max<Index>(end - cholesky_block, 0);
-    const auto known =
-        kernels::product<Scalar, Scalar>({&stack(size, std::min(end, size - 1)), stack.rows()}, count,
-                                         stack.block(end, first, size - end, end - first), policy);
-    for (Index j = end - 1; j >= first; --j) {
-      kernels::add_scaled<Scalar>(&stack(size, j), -1, &known(0, j - first), count);
-      for (Index k = j + 1; k < end; ++k)
-        kernels::add_scaled(&stack(size, j), -stack(k, j), &stack(size, k), count);
-      kernels::scale(&stack(size, j), 1 / stack(j, j), count);
-    }
+  [[nodiscard]] Scalar root_of(Scalar pivot) const {
+    detail::require(pivot > lost_,
+                    "the system is singular at this precision, or its kernel is indefinite: raise the "
+                    "shrinkage, or use double");
+    return std::sqrt(pivot);
   }
-}
 
-}  // namespace detail
-
-/// X such that (moments + shift I) X = right, for symmetric positive semi-definite moments.
-template <class Scalar>
-Matrix<Scalar> solve_shifted(const Matrix<Scalar>& moments, Scalar shift, const Matrix<Scalar>& right,
-                             const Execution& policy = {}) {
-  const Index size = moments.rows();
-  Matrix<Scalar> stack(size + right.cols(), size);
-  Scalar largest = 0;
-  for (Index j = 0; j < size; ++j) {
-    std::copy_n(&moments(0, j), size, &stack(0, j));
-    largest = std::max(largest, stack(j, j) += shift);
-  }
-  kernels::transpose(right.data(), size, right.cols(), size, &stack(size, 0), stack.rows());
-  detail::factor_stacked(stack, 16 * std::numeric_limits<Scalar>::epsilon() * largest, policy);
-  detail::substitute_back(stack, policy);
-  Matrix<Scalar> solution(size, right.cols());
-  kernels::transpose(&stack(size, 0), stack.rows(), size, right.cols(), solution.data(), size);
-  return solution;
-}
+  Matrix<Scalar> lower_;
+  Scalar lost_ = 0;  // a pivot up to this is rounding error
+};
 
 }  // namespace lineament

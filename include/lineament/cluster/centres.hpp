@@ -32,6 +32,13 @@ class Centres {
     return kernels::nearest(panels_, samples, policy);
   }
 
+  /// A row for each centre, and a column for each sample.
+  [[nodiscard]] Matrix<Scalar> squared_distances(const MatrixView<Scalar>& samples,
+                                                 const Execution& policy = {}) const {
+    kernels::require_samples(samples, centres_.rows());
+    return kernels::all_pairs<kernels::SquaredDifferenceTerm, Scalar>(panels_, samples, policy);
+  }
+
   void save(Writer& out) const { out.write(centres_); }
   static Centres load(Reader& in) { return Centres(in.read<Matrix<Scalar>>()); }
 

@@ -113,7 +113,7 @@ struct KMeans {
       }
       chosen.push_back(drawn);
     }
-    return samples(Eigen::indexing::all, chosen);
+    return select_columns(samples, chosen);
   }
 };
 

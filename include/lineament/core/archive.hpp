@@ -75,7 +75,7 @@ class Writer {
       for (const auto& element : value) write(element);
     } else if constexpr (detail::Tuple<T>) {
       std::apply([&](const auto&... elements) { write(elements...); }, value);
-    } else {
+    } else if constexpr (!std::is_empty_v<T>) {
       static_assert(
           requires { value.save(*this); }, "lineament: to be saved, a model needs save(Writer&) const");
       value.save(*this);
@@ -103,6 +103,8 @@ class Reader {
       return [&]<class... Elements>(std::type_identity<std::tuple<Elements...>>) {
         return T{read<Elements>()...};
       }(std::type_identity<T>{});
+    } else if constexpr (std::is_empty_v<T>) {
+      return T{};
     } else {
       static_assert(
           requires { T::load(*this); }, "lineament: to be loaded, a model needs static load(Reader&)");

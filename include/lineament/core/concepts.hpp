@@ -114,6 +114,26 @@ template <class Recipe, class Scalar = float>
 concept Matcher =
     Supervised<Recipe, Matrix<Scalar>> && TemplateStore<ModelOf<Recipe, Matrix<Scalar>>, Scalar>;
 
+/// Two points that fix the scale of a store's scores.
+struct ScoreAnchors {
+  double identical = 0;  // between a sample and itself
+  double typical = 0;    // the mean between different training samples
+};
+
+/// A store whose scale moves from fit to fit states it, so that calibration can carry scores between fits.
+template <class Store>
+std::optional<ScoreAnchors> score_anchors(const Store& store) {
+  if constexpr (requires { store.score_anchors(); }) {
+    return store.score_anchors();
+  } else {
+    return std::nullopt;
+  }
+}
+
+/// A store in which a person's score depends on their own templates alone.
+template <class Store>
+concept Pairwise = Store::pairwise;
+
 /// The score that no probe can pass, if the store states one. Calibration is much tighter with it.
 template <class Store>
 std::optional<double> perfect_score(const Store& store) {

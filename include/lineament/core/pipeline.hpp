@@ -83,6 +83,9 @@ class Pipeline {
   /// Otherwise the pipeline takes vectors, such as a neural network's embeddings.
   static constexpr bool takes_images = detail::takes_images(roles.front());
 
+  template <class Stage>
+  static constexpr bool begins_with = std::same_as<std::tuple_element_t<0, std::tuple<Stages...>>, Stage>;
+
   explicit Pipeline(Stages... stages) : stages_(std::move(stages)...) {}
 
   [[nodiscard]] const Pipeline& pipeline() const { return *this; }

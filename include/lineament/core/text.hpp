@@ -57,9 +57,22 @@ constexpr std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 inline std::string lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : text) c = lower_case(c);
   return text;
+}
+
+/// In lower case if ASCII, and with one plain space for each run of spaces.
+inline std::string folded(std::string_view text) {
+  std::string result;
+  for (text = trimmed(text); !text.empty();) {
+    const bool space = text.starts_with(' ') || text.starts_with("\xC2\xA0");
+    result += space ? ' ' : lower_case(text.front());
+    text = space ? trimmed(text) : text.substr(1);
+  }
+  return result;
 }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

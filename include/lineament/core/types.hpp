@@ -42,6 +42,22 @@ struct Size {
   }
 };
 
+template <class Scalar>
+Matrix<Scalar> select_columns(const Matrix<Scalar>& matrix, const std::vector<Index>& columns) {
+  Matrix<Scalar> chosen(matrix.rows(), std::ssize(columns));
+  Scalar* next = chosen.data();
+  for (const Index column : columns) next = std::copy_n(&matrix(0, column), matrix.rows(), next);
+  return chosen;
+}
+
+/// For matrices with as many rows.
+template <class Scalar>
+Matrix<Scalar> joined_columns(const Matrix<Scalar>& left, const Matrix<Scalar>& right) {
+  Matrix<Scalar> joined(left.rows(), left.cols() + right.cols());
+  std::copy_n(right.data(), right.size(), std::copy_n(left.data(), left.size(), joined.data()));
+  return joined;
+}
+
 /// A batch of grey images of one size. Each column of `pixels` holds an image, row after row.
 template <class Scalar>
 struct Planes {
@@ -54,11 +70,13 @@ struct Planes {
     return Eigen::Map<const Plane<Scalar>>(pixels.col(image).data(), size.height, size.width);
   }
 
+  /// Every row of every image, as a column.
+  [[nodiscard]] Eigen::Map<const Matrix<Scalar>> rows_as_columns() const {
+    return {pixels.data(), size.width, size.height * count()};
+  }
+
   [[nodiscard]] Planes select(const std::vector<Index>& images) const {
-    Planes chosen{size, Matrix<Scalar>(pixels.rows(), std::ssize(images))};
-    Scalar* next = chosen.pixels.data();
-    for (const Index image : images) next = std::copy_n(&pixels(0, image), pixels.rows(), next);
-    return chosen;
+    return {size, select_columns(pixels, images)};
   }
 };
 

@@ -18,6 +18,7 @@ template <Trainable... Loadable>
 class AnyPipeline {
  public:
   using Batch = detail::ImageBatch;
+  using Score = float;
 
   static constexpr std::array methods{std::string_view(Loadable::name)...};
 
@@ -37,6 +38,7 @@ class AnyPipeline {
 
   [[nodiscard]] ModelKind kind() const { return held_->kind(); }
   [[nodiscard]] bool learns() const { return held_->learns(); }
+  [[nodiscard]] bool resamples() const { return held_->resamples(); }
   [[nodiscard]] Index dimension() const { return held_->dimension(); }
   [[nodiscard]] Index people() const { return held_->people(); }
 
@@ -75,6 +77,7 @@ class AnyPipeline {
     [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
     [[nodiscard]] virtual ModelKind kind() const = 0;
     [[nodiscard]] virtual bool learns() const = 0;
+    [[nodiscard]] virtual bool resamples() const = 0;
     [[nodiscard]] virtual Index dimension() const = 0;
     [[nodiscard]] virtual Index people() const = 0;
     virtual void enrol(const Batch& samples, Labels labels, const Execution& policy) = 0;
@@ -92,6 +95,7 @@ class AnyPipeline {
     }
     [[nodiscard]] ModelKind kind() const override { return model.kind(); }
     [[nodiscard]] bool learns() const override { return model.learns(); }
+    [[nodiscard]] bool resamples() const override { return model.resamples(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }
     [[nodiscard]] Index people() const override { return model.people(); }
     void forget(Index person) override { model.forget(person); }

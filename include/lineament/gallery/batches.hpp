@@ -52,7 +52,7 @@ class ImageBatch {
   [[nodiscard]] Index count() const { return std::ssize(views_); }
   [[nodiscard]] const ImageView& operator[](Index i) const { return at(views_, i); }
   [[nodiscard]] bool blank(Index i) const { return is_blank(at(views_, i)); }
-  [[nodiscard]] bool noise(Index i) const { return is_noise(at(views_, i)); }
+  [[nodiscard]] bool noise(Index i) const { return is_noise(thumbnail_of(at(views_, i))); }
   [[nodiscard]] Resolution resolution(Index i) const { return resolution_of(at(views_, i)); }
 
   [[nodiscard]] ImageBatch slice(Index first, Index count) const {

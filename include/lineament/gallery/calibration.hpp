@@ -37,6 +37,9 @@ struct Evidence {
                            std::lround(std::ceil(1 / (rate * static_cast<double>(people)))));
   }
 
+  /// Whether the people are too few to say much about the scores of others like them.
+  [[nodiscard]] bool rests_on_strangers() const { return people < people_needed(default_false_accept); }
+
   [[nodiscard]] bool vouches_for(double rate) const {
     return people >= people_needed(rate) || strangers >= strangers_needed(rate);
   }
@@ -157,7 +160,8 @@ class Calibration {
     double high = -low;
     for (const detail::TailFor& kind : tails_.all) {
       if (kind.probes > probes) continue;
-      if (!kind.added) trained.emplace_back(kind.tail, people, &Person::trained);
+      if (!kind.added || evidence_.rests_on_strangers())
+        trained.emplace_back(kind.tail, people, &Person::trained);
       added.emplace_back(kind.tail, people, &Person::added);  // few pairs stand behind the added tails alone
       low = std::min(low, kind.tail.lowest());
       high = std::max(high, kind.tail.highest());

@@ -85,6 +85,7 @@ class CohortBuilder {
               "\" has no usable sample; ", note);
       if (notify) notify(note);
     }
+    require_distinct_names(cohort.people);
     cohort.features = kept.size() == entries_.size() ? std::move(features_) : features_.select(kept);
     return cohort;
   }
@@ -109,11 +110,7 @@ class CohortBuilder {
     }
     require(more.size == features_.size, "expected strangers' samples of ", features_.size, ", got ",
             more.size);
-    const Index before = features_.count();
-    const Matrix<Scalar> earlier =
-        std::exchange(features_.pixels, Matrix<Scalar>(more.pixels.rows(), before + more.count()));
-    std::copy_n(earlier.data(), earlier.size(), features_.pixels.data());
-    std::copy_n(more.pixels.data(), more.pixels.size(), &features_.pixels(0, before));
+    features_.pixels = joined_columns(features_.pixels, more.pixels);
   }
 
   /// One photo under two names would pass for a stranger with a perfect score, and spoil the calibration.

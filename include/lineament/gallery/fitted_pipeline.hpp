@@ -85,6 +85,7 @@ class FittedPipeline {
   using Stages = PipelineOf<Recipe>;
 
  public:
+  using Score = Scalar;
   using Fixed = decltype(std::declval<Stages>().fixed_stages());
   using Learned = detail::FittedStages<Scalar, decltype(std::declval<Stages>().subspaces()),
                                        decltype(std::declval<Stages>().matcher())>;
@@ -99,6 +100,9 @@ class FittedPipeline {
 
   /// Whether anything but the templates derives from the training samples.
   static bool learns() { return Learned::learns; }
+
+  /// Whether it takes images of any size.
+  static bool resamples() { return Stages::template begins_with<Resize>; }
 
   /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return learned_.dimension(); }

@@ -14,6 +14,7 @@
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/fitted_pipeline.hpp>
+#include <lineament/gallery/judge.hpp>
 #include <lineament/gallery/results.hpp>
 
 namespace lineament {
@@ -23,6 +24,7 @@ namespace lineament {
 template <class Model>
 class Gallery {
   using Batch = typename Model::Batch;
+  using Scalar = typename Model::Score;
 
  public:
   Gallery(Model model, std::vector<Person> people, Calibration calibration)
@@ -57,8 +59,7 @@ class Gallery {
   template <class Probes>
   [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
     detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
-    return answer<Identification>(probes, policy,
-                                  [&](const auto& scores, Probe probe) { return rank(scores, probe, top); });
+    return one_or_all<Probes>(identify_batch(detail::batch_of<Batch>(probes), top, policy));
   }
 
   template <class Probes>
@@ -70,11 +71,12 @@ class Gallery {
   template <class Probes>
   [[nodiscard]] auto verify(std::string_view name, const Probes& probes, const Execution& policy = {}) const {
     const Index person = number_of(name);
-    const Thresholds bars = thresholds(name);
-    return answer<Verification>(probes, policy, [&](const auto& scores, Probe probe) {
-      const auto score = static_cast<double>(scores[person]);
-      return Verification{judge(score, bars, probe), score};
-    });
+    const auto claimed = [person](const Scalar* /*scores*/) { return person; };
+    const auto report = [](const Scalar* /*scores*/, const detail::Claim& claim) {
+      return Verification{claim.verdict, claim.score};
+    };
+    return one_or_all<Probes>(
+        answer<Verification>(detail::batch_of<Batch>(probes), thresholds(name), claimed, report, policy));
   }
 
   /// Adds one sample or several, to a new person or a known one. Nothing is fitted again.
@@ -85,8 +87,7 @@ class Gallery {
     detail::require(batch.count() > 0, "expected a sample of \"", name, "\" to enrol, got none");
     const Index person = find(name);
     Enrolment report{.new_person = !knows(name), .lookalikes = {}};
-    const auto results = answer_batch<Identification>(
-        batch, policy, [&](const auto& scores, Probe probe) { return rank(scores, probe, Top{2}); });
+    const auto results = identify_batch(batch, Top{2}, policy);
     for (Index i = 0; i < batch.count(); ++i) {
       detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
                       "\": it is one flat tone, or noise");
@@ -98,6 +99,7 @@ class Gallery {
 
     std::vector<Person> people = people_;
     if (report.new_person) people.push_back({std::string(name)});
+    require_distinct_names(people);
     detail::at(people, person).added += batch.count();
     change(std::move(people),
            [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
@@ -137,11 +139,6 @@ class Gallery {
   template <class Other>
   friend class Gallery;
 
-  struct Probe {
-    const Batch* batch;
-    Index number;
-  };
-
   /// The person's number, or the next free one.
   [[nodiscard]] Index find(std::string_view name) const {
     return std::ranges::find(people_, name, &Person::name) - people_.begin();
@@ -161,9 +158,8 @@ class Gallery {
     thresholds_ = thresholds;
   }
 
-  template <class Result, class Probes, class Decide>
-  [[nodiscard]] auto answer(const Probes& probes, const Execution& policy, const Decide& decide) const {
-    std::vector<Result> results = answer_batch<Result>(detail::batch_of<Batch>(probes), policy, decide);
+  template <class Probes, class Result>
+  static auto one_or_all(std::vector<Result> results) {
     if constexpr (OneSample<Probes>) {
       return Result(std::move(results.front()));
     } else {
@@ -171,46 +167,53 @@ class Gallery {
     }
   }
 
-  /// A few probes at a time: enough to reuse the weights, and few enough to stay in cache.
-  template <class Result, class Decide>
-  [[nodiscard]] std::vector<Result> answer_batch(const Batch& probes, const Execution& policy,
-                                                 const Decide& decide) const {
+  /// From a probe's score for each person, `claimed` picks one, and `report` makes the result once the claim
+  /// is judged. A few probes go at a time: enough to reuse the weights, and few enough to stay in cache.
+  template <class Result, class Claimed, class Report>
+  [[nodiscard]] std::vector<Result> answer(const Batch& probes, Thresholds bars, const Claimed& claimed,
+                                           const Report& report, const Execution& policy) const {
     std::vector<Result> results(detail::to_size(probes.count()));
     policy.run_blocks(probes.count(), 16, [&](Index first, Index count) {
-      const auto scores = model_.score(probes.slice(first, count), policy);
+      const Batch block = probes.slice(first, count);
+      const Matrix<Scalar> scores = model_.score(block, policy);
+      std::vector<detail::Claim> claims;
+      for (Index j = 0; j < count; ++j) {
+        const Index person = claimed(&scores(0, j));
+        claims.push_back({person, static_cast<double>(scores(person, j))});
+      }
+      detail::judge(model_, calibration_, bars, block, claims, policy);
       for (Index j = 0; j < count; ++j)
-        detail::at(results, first + j) = decide(scores.col(j), Probe{&probes, first + j});
+        detail::at(results, first + j) = report(&scores(0, j), detail::at(claims, j));
     });
     return results;
   }
 
-  /// The test for noise is the dearest, so it runs only when a name is at stake.
-  [[nodiscard]] Verdict judge(double score, Thresholds bars, Probe probe) const {
-    if (probe.batch->blank(probe.number)) return Verdict::featureless;
-    if (!calibration_.can_name()) return Verdict::uncalibrated;
-    if (score > bars.at(probe.batch->resolution(probe.number))) {
-      return probe.batch->noise(probe.number) ? Verdict::featureless : Verdict::match;
-    }
-    return Verdict::stranger;
+  [[nodiscard]] std::vector<Identification> identify_batch(const Batch& probes, Top top,
+                                                           const Execution& policy) const {
+    if (people_.empty())
+      return std::vector(detail::to_size(probes.count()),
+                         Identification{std::nullopt, Verdict::empty_gallery, {}});
+    const auto best = [&](const Scalar* scores) {
+      return std::max_element(scores, scores + people_.size()) - scores;
+    };
+    const auto report = [&](const Scalar* scores, const detail::Claim& claim) {
+      return rank(scores, claim.verdict, top);
+    };
+    return answer<Identification>(probes, thresholds_, best, report, policy);
   }
 
   /// Among equal scores, the person enrolled first comes first.
-  template <class Scores>
-  [[nodiscard]] Identification rank(const Scores& scores, Probe probe, Top top) const {
-    if (people_.empty()) return {std::nullopt, Verdict::empty_gallery, {}};
+  [[nodiscard]] Identification rank(const Scalar* scores, Verdict verdict, Top top) const {
     std::vector<Index> order(people_.size());
     std::iota(order.begin(), order.end(), 0);
     const Index sorted = std::min(std::max<Index>(top.count, 2), std::ssize(order));
     std::partial_sort(order.begin(), order.begin() + sorted, order.end(),
                       [&](Index a, Index b) { return std::pair(scores[b], a) < std::pair(scores[a], b); });
 
-    Identification result;
+    const bool tied = sorted > 1 && scores[order[0]] == scores[order[1]];
+    Identification result{std::nullopt, verdict == Verdict::match && tied ? Verdict::ambiguous : verdict, {}};
     for (const Index person : std::span(order).first(detail::to_size(std::min(top.count, sorted)))) {
       result.candidates.push_back({detail::at(people_, person).name, static_cast<double>(scores[person])});
-    }
-    result.verdict = judge(result.candidates.front().score, thresholds_, probe);
-    if (result.verdict == Verdict::match && sorted > 1 && scores[order[0]] == scores[order[1]]) {
-      result.verdict = Verdict::ambiguous;
     }
     if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
     return result;

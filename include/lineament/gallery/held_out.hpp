@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -47,22 +48,27 @@ class HeldOut {
   HeldOut(const Recipe& recipe, const Cohort<Scalar>& cohort, std::uint64_t seed, const Execution& policy)
       : stages_(recipe.pipeline()), cohort_(cohort), policy_(policy), random_(seed) {}
 
-  /// The pipeline with nobody held out.
-  [[nodiscard]] Model fit_whole() const { return {stages_.fixed_stages(), fit_without(nobody())}; }
+  /// The pipeline with nobody held out. It sets the scale of the scores, so call it before `measure`.
+  [[nodiscard]] Model fit_whole() {
+    Learned whole = fit_without(nobody());
+    scale_ = {perfect_score(whole.store())};
+    anchors_ = score_anchors(whole.store());
+    return {stages_.fixed_stages(), std::move(whole)};
+  }
 
   /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
   /// such as those from another camera, cannot lower a threshold.
   Tails measure(const std::function<void(Index, Index)>& report) {
     const std::array plans{plan(0, cohort_.members(), true),
                            plan(cohort_.members(), cohort_.strangers, fits_strangers())};
-    Tails tails;
+    Tails tails{scale_};
     Index done = 0;
     for (const Plan& rounds : plans) {
       std::vector<Sighting> sightings{{Resolution::full}};
       if (!cohort_.images.empty()) sightings.push_back({Resolution::low});
       for (const std::vector<bool>& held : rounds) {
         report(done++, std::ssize(plans[0]) + std::ssize(plans[1]));
-        run(held, comparisons_per_plan / std::ssize(rounds), tails.scale, sightings);
+        run(held, comparisons_per_plan / std::ssize(rounds), sightings);
       }
       for (Sighting& sighting : sightings) {
         std::move(sighting.trained).summarise(sighting.resolution, false, tails, random_);
@@ -84,17 +90,19 @@ class HeldOut {
     Index targets = 0;
     Index templates = 0;
 
-    /// `scores` has a row for each of the targets, and a column for each of the probes.
-    void record(const MatrixView<Scalar>& scores, const Selection& against, Labels probes, ScoreScale scale) {
-      targets += std::ssize(against.people);
+    /// `scores` ends with a row for each of the targets, and has a column for each of the probes.
+    void record(const Matrix<Scalar>& scores, const Selection& against, Labels probes,
+                const std::vector<bool>& skipped, const std::function<double(double)>& convert) {
+      const Index count = std::ssize(against.people);
+      targets += count;
       templates += std::ssize(against.samples);
       for (Index j = 0; j < scores.cols(); ++j) {
-        for (Index i = 0; i < scores.rows(); ++i) {
-          const Comparison comparison{scale.stretch(static_cast<double>(scores(i, j))),
+        for (Index i = 0; i < count && !at(skipped, at(probes, j)); ++i) {
+          const Scalar score = scores(scores.rows() - count + i, j);
+          require(std::isfinite(score), "expected finite scores from the matcher, got ", score);
+          const Comparison comparison{convert(static_cast<double>(score)),
                                       static_cast<std::int32_t>(at(probes, j)),
                                       static_cast<std::int32_t>(at(against.people, i))};
-          require(std::isfinite(comparison.score), "expected finite scores from the matcher, got ",
-                  scores(i, j));
           if (comparison.probe != comparison.target) comparisons.push_back(comparison);
         }
       }
@@ -115,7 +123,7 @@ class HeldOut {
 
   /// A few people span too small a subspace to tell strangers from, so the strangers then join the fit.
   [[nodiscard]] bool fits_strangers() const {
-    return cohort_.members() < Evidence::people_needed(default_false_accept) &&
+    return Evidence{cohort_.members(), cohort_.strangers}.rests_on_strangers() &&
            cohort_.strangers >= Evidence::least_people;
   }
 
@@ -157,29 +165,68 @@ class HeldOut {
     return features_of<Scalar>(stages_.fixed_stages(), std::ssize(samples), reduced, policy_);
   }
 
-  /// Enrols the held-out people after the fit, and scores their samples against everybody else.
-  void run(const std::vector<bool>& held, Index budget, ScoreScale& scale, std::vector<Sighting>& sightings) {
-    Learned fitted = fit_without(held);
-    scale = {perfect_score(fitted.store())};
+  /// Some of the held-out samples, as probes for each sighting.
+  struct Probes {
+    std::vector<Index> owners;
+    std::vector<Matrix<Scalar>> vectors;
+  };
+
+  [[nodiscard]] Probes draw_probes(const Learned& fitted, std::vector<Index> samples, Index most,
+                                   const std::vector<Sighting>& sightings) {
+    random_.shuffle(samples);
+    samples.resize(std::min(samples.size(), to_size(most)));
+    Probes probes;
+    for (const Index sample : samples) probes.owners.push_back(at(cohort_.labels, sample));
+    for (const Sighting& sighting : sightings)
+      probes.vectors.push_back(fitted.project(features_at(sighting.resolution, samples), policy_));
+    return probes;
+  }
+
+  /// A score of this store, as the whole fit would give it, on the scale of the tails.
+  template <class Store>
+  [[nodiscard]] std::function<double(double)> conversion(const Store& store) const {
+    const ScoreAnchors to = anchors_.value_or(ScoreAnchors{});
+    const ScoreAnchors from = score_anchors(store).value_or(ScoreAnchors{});
+    const bool spread = to.typical < to.identical && from.typical < from.identical;
+    const double gain = spread ? (to.typical - to.identical) / (from.typical - from.identical) : 1;
+    return [=, scale = scale_](double score) {
+      return scale.stretch(to.identical + gain * (score - from.identical));
+    };
+  }
+
+  /// Scores the held-out people against the trained ones, and then against each other as later additions.
+  /// A store that is not pairwise learns to reject whoever is enrolled, so then they enrol by halves.
+  void run(const std::vector<bool>& held, Index budget, std::vector<Sighting>& sightings) {
+    const Learned fitted = fit_without(held);
     const Selection members(cohort_.labels,
                             [&](Index person) { return cohort_.is_member(person) && !at(held, person); });
+    const Selection absent(cohort_.labels, [&](Index person) -> bool { return at(held, person); });
     const Index known = std::ssize(members.people);
-    const Selection newcomers(
-        cohort_.labels, [&](Index person) -> bool { return at(held, person); }, known);
-    fitted.store().enrol(fitted.project(cohort_.features.select(newcomers.samples), policy_),
-                         newcomers.labels, policy_);
+    const Probes probes = draw_probes(
+        fitted, absent.samples, std::max<Index>(budget / (known + std::ssize(absent.people)), 20), sightings);
 
-    std::vector<Index> probes = newcomers.samples;
-    random_.shuffle(probes);
-    probes.resize(std::min(probes.size(), to_size(std::max<Index>(budget / fitted.store().people(), 20))));
-    std::vector<Index> owners(probes.size());
-    std::ranges::transform(probes, owners.begin(), [&](Index sample) { return at(cohort_.labels, sample); });
+    const auto record = [&](const auto& store, const Selection& against, Scores Sighting::*kind,
+                            const std::vector<bool>& skipped) {
+      for (std::size_t i = 0; i < sightings.size(); ++i) {
+        (sightings[i].*kind)
+            .record(store.score(probes.vectors[i], policy_), against, probes.owners, skipped,
+                    conversion(store));
+      }
+    };
+    record(fitted.store(), members, &Sighting::trained, nobody());
 
-    for (Sighting& sighting : sightings) {
-      const Matrix<Scalar> scores =
-          fitted.store().score(fitted.project(features_at(sighting.resolution, probes), policy_), policy_);
-      sighting.trained.record(scores.topRows(known), members, owners, scale);
-      sighting.added.record(scores.bottomRows(scores.rows() - known), newcomers, owners, scale);
+    const Index parts = Pairwise<std::remove_cvref_t<decltype(fitted.store())>>
+                            ? 1
+                            : std::min<Index>(2, std::ssize(absent.people));
+    for (Index part = 0; part < parts; ++part) {
+      std::vector<bool> entering = nobody();
+      for (Index i = part; i < std::ssize(absent.people); i += parts)
+        at(entering, at(absent.people, i)) = true;
+      const Selection added(
+          cohort_.labels, [&](Index person) -> bool { return at(entering, person); }, known);
+      auto store = fitted.store();
+      store.enrol(fitted.project(cohort_.features.select(added.samples), policy_), added.labels, policy_);
+      record(store, added, &Sighting::added, parts == 1 ? nobody() : entering);
     }
   }
 
@@ -187,6 +234,8 @@ class HeldOut {
   const Cohort<Scalar>& cohort_;
   const Execution& policy_;
   Random random_;
+  ScoreScale scale_;
+  std::optional<ScoreAnchors> anchors_;
 };
 
 }  // namespace lineament::detail

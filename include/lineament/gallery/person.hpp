@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/core/text.hpp>
@@ -44,5 +46,15 @@ struct Person {
     return person;
   }
 };
+
+/// "ada  L" beside "Ada L" is more likely a slip than a second person, and would be taken for a stranger.
+inline void require_distinct_names(const std::vector<Person>& people) {
+  std::unordered_map<std::string, std::string_view> seen;
+  for (const Person& person : people) {
+    const auto [earlier, fresh] = seen.try_emplace(detail::folded(person.name), person.name);
+    detail::require(fresh, "the names \"", earlier->second, "\" and \"", person.name,
+                    "\" differ only in case or spacing: make them the same, or clearly different");
+  }
+}
 
 }  // namespace lineament

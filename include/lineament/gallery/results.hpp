@@ -10,7 +10,7 @@
 
 namespace lineament {
 
-enum class Verdict { match, stranger, ambiguous, featureless, uncalibrated, empty_gallery };
+enum class Verdict { match, stranger, ambiguous, inconclusive, featureless, uncalibrated, empty_gallery };
 
 constexpr std::string_view describe(Verdict verdict) {
   switch (verdict) {
@@ -20,6 +20,8 @@ constexpr std::string_view describe(Verdict verdict) {
       return "stranger: the score is within the reach of strangers";
     case Verdict::ambiguous:
       return "ambiguous: two people match equally well";
+    case Verdict::inconclusive:
+      return "inconclusive: the light and background would match without the face";
     case Verdict::featureless:
       return "featureless: the image is one flat tone, or noise";
     case Verdict::uncalibrated:

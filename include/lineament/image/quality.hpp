@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 
 #include <lineament/image/grey.hpp>
 #include <lineament/image/resize.hpp>
@@ -27,21 +26,31 @@ inline bool is_blank(const ImageView& image) {
   });
 }
 
-/// Whether the image has no shape at the scale of a face. In a thumbnail of a face, neighbouring pixels
-/// are strongly correlated; in one of noise they are not.
-inline bool is_noise(const ImageView& image) {
-  constexpr Index side = 16;
-  constexpr float least_correlation = 0.25F;
+/// At most 16 pixels a side.
+inline Plane<float> thumbnail_of(const ImageView& image) {
   const auto [width, height] = image.size();
-  Plane<float> small =
-      Resize{std::min(side, width), std::min(side, height), Resampling::area}.filter(to_grey(image));
-  const float mean =
-      std::reduce(small.data(), small.data() + small.size()) / static_cast<float>(small.size());
-  for (Index i = 0; i < small.size(); ++i) small(i) -= mean;
-  float together = kernels::dot(small.data(), small.data() + small.cols(), small.size() - small.cols());
-  for (Index y = 0; y < small.rows(); ++y)
-    together += kernels::dot(&small(y, 0), &small(y, 0) + 1, small.cols() - 1);
-  return together <= 2 * least_correlation * kernels::dot(small.data(), small.data(), small.size());
+  return Resize{std::min<Index>(16, width), std::min<Index>(16, height), Resampling::area}.filter(
+      to_grey(image));
+}
+
+/// Whether the image has no shape at the scale of a face. In the thumbnail of a face, neighbouring pixels
+/// are strongly correlated; in one of noise they are not.
+inline bool is_noise(Plane<float> thumbnail) {
+  constexpr float least_correlation = 0.25F;
+  const Index width = thumbnail.cols();
+  const float* const pixels = thumbnail.data();
+  kernels::remove_mean(thumbnail.data(), thumbnail.size());
+  float together = kernels::dot(pixels, pixels + width, thumbnail.size() - width);
+  for (Index first = 0; first < thumbnail.size(); first += width)
+    together += kernels::dot(pixels + first, pixels + first + 1, width - 1);
+  return together <= 2 * least_correlation * kernels::dot(pixels, pixels, thumbnail.size());
+}
+
+/// What is left of an image without its face: the light and the background, in at most 4 pixels a side.
+inline Plane<float> setting_of(const Plane<float>& thumbnail) {
+  return Resize{detail::ceil_div(thumbnail.cols(), 4), detail::ceil_div(thumbnail.rows(), 4),
+                Resampling::area}
+      .filter(thumbnail);
 }
 
 /// A small probe has lost the detail that sets faces apart, so it can lie closer to somebody's template

@@ -31,10 +31,15 @@ struct Resize {
     require_image_size({image.cols(), image.rows()});
     if (image.cols() == width && image.rows() == height) return image;
     // Columns are mixed as the rows of the transpose, so that both passes run along the vector lanes.
-    image = taps<Scalar>(image.rows(), height).mix_rows(image);
+    // The transposes come where the image has the fewer rows.
+    const auto mix_rows_to = [&](Index lines) { image = taps<Scalar>(image.rows(), lines).mix_rows(image); };
+    const bool shrinks = height < image.rows();
+    if (shrinks) mix_rows_to(height);
     image = kernels::transposed(image);
-    image = taps<Scalar>(image.rows(), width).mix_rows(image);
-    return kernels::transposed(image);
+    mix_rows_to(width);
+    image = kernels::transposed(image);
+    if (!shrinks) mix_rows_to(height);
+    return image;
   }
 
   void save(Writer& out) const { out.write(width, height, resampling); }

@@ -19,7 +19,8 @@ namespace lineament::detail {
 /// By its extension, so that a damaged photo is reported and not passed over, or else by its content.
 inline bool is_meant_as_image(const std::filesystem::path& path) {
   if (is_one_of(lower_case(path.extension().string()),
-                {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam"})) {
+                {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam", ".jp2",
+                 ".jxl", ".tga"})) {
     return true;
   }
   return std::filesystem::is_regular_file(path) && blaming(path.string(), [&] {
@@ -41,11 +42,11 @@ inline std::vector<std::filesystem::path> visible_entries(const std::filesystem:
   return entries;
 }
 
-/// Subfolders count, but links to folders are not followed, so a loop cannot form.
+/// Subfolders count, and so do links to them. The system cuts a loop of links short, with an error.
 inline void add_images_under(const std::filesystem::path& folder, const std::string& person,
                              std::vector<FaceFile>& files) {
   for (const auto& entry : visible_entries(folder)) {
-    if (std::filesystem::is_directory(std::filesystem::symlink_status(entry))) {
+    if (std::filesystem::is_directory(entry)) {
       add_images_under(entry, person, files);
     } else if (is_meant_as_image(entry)) {
       files.push_back({entry, person});

@@ -29,13 +29,20 @@ struct ListColumns {
   std::size_t count = 2;
 
   static std::optional<ListColumns> from_header(const std::vector<std::string>& fields) {
+    // The first of the titles wins. Between the others, the user has to choose.
     const auto column_of = [&](std::initializer_list<std::string_view> titles) {
-      const auto has_title = [&](const std::string& field) {
-        std::string title = lower_case(field);
+      std::vector<std::size_t> found;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        std::string title = lower_case(fields[i]);
         std::erase_if(title, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '#'; });
-        return is_one_of(title, titles);
-      };
-      return to_size(std::ranges::find_if(fields, has_title) - fields.begin());
+        if (title == *titles.begin()) return i;
+        if (is_one_of(title, titles)) found.push_back(i);
+      }
+      if (found.size() > 1) {
+        fail("either \"", fields[found[0]], "\" or \"", fields[found[1]], "\" could be the ", *titles.begin(),
+             ": head one of them \"", *titles.begin(), '"');
+      }
+      return found.empty() ? fields.size() : found[0];
     };
     const std::size_t path =
         column_of({"path", "file", "filename", "filepath", "image", "imagepath", "img", "photo", "picture"});
@@ -84,7 +91,7 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
       if (const auto header =
               is_file || !files.empty() ? std::nullopt : ListColumns::from_header(row.fields)) {
         columns = *header;
-      } else if (is_file || columns.path != 0 || !row.fields[0].starts_with('#')) {
+      } else if (is_file || !row.fields[0].starts_with('#')) {
         files.push_back(list_entry(row, columns, list.parent_path(), unnamed));
       }
     });

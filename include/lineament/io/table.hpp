@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ namespace lineament::detail {
 
 struct Row {
   Index line = 0;
-  std::vector<std::string> fields{};  // trimmed, with no empty one at either end
+  std::vector<std::string> fields{};  // trimmed, with no empty one at the end
 };
 
 /// UTF-8 without its byte-order mark, from UTF-8 or from UTF-16 that has a mark.
@@ -59,11 +60,11 @@ inline std::vector<std::string> split_fields(std::string_view line, char delimit
   if (quoted) return {std::string(line)};
   for (std::string& field : fields) field = std::string(trimmed(field));
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  fields.erase(fields.begin(), std::ranges::find_if_not(fields, &std::string::empty));
   return fields;
 }
 
-/// The rows that hold anything. The delimiter is whichever splits the most lines.
+/// The rows that hold anything, without the empty columns on their left. The delimiter is whichever splits
+/// the most lines, not counting those that may be comments.
 inline std::vector<Row> parse_table(std::string_view text) {
   std::vector<std::pair<Index, std::string_view>> lines;
   for (Index number = 1; !text.empty(); ++number) {
@@ -74,8 +75,9 @@ inline std::vector<Row> parse_table(std::string_view text) {
     if (!excel_hint && !trimmed(line).empty() && line != "\x1a") lines.emplace_back(number, line);
   }
   const auto lines_split_by = [&](char delimiter) {
-    return std::ranges::count_if(
-        lines, [&](const auto& line) { return split_fields(line.second, delimiter).size() > 1; });
+    return std::ranges::count_if(lines, [&](const auto& line) {
+      return !line.second.starts_with('#') && split_fields(line.second, delimiter).size() > 1;
+    });
   };
   constexpr std::array delimiters{';', '\t', ','};
   const char delimiter = *std::ranges::max_element(delimiters, {}, lines_split_by);
@@ -85,6 +87,10 @@ inline std::vector<Row> parse_table(std::string_view text) {
     if (auto fields = split_fields(line, delimiter); !fields.empty())
       rows.push_back({number, std::move(fields)});
   }
+  std::ptrdiff_t margin = std::numeric_limits<std::ptrdiff_t>::max();
+  for (const Row& row : rows)
+    margin = std::min(margin, std::ranges::find_if_not(row.fields, &std::string::empty) - row.fields.begin());
+  for (Row& row : rows) row.fields.erase(row.fields.begin(), row.fields.begin() + margin);
   return rows;
 }
 

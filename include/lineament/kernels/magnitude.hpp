@@ -70,6 +70,14 @@ void require_samples(const MatrixView<Scalar>& samples, Index length) {
   for (Index j = 0; j < samples.cols(); ++j) require_finite(samples.col(j).data(), length);
 }
 
+/// What a model over images asks of them.
+template <class Scalar>
+void require_images(const Planes<Scalar>& images, Size size) {
+  detail::require(images.size == size && size.width >= 1 && size.height >= 1, "expected ", size,
+                  " images, as in training, got ", images.size);
+  require_samples<Scalar>(images.pixels, size.area());
+}
+
 /// What a recipe asks of the samples that it is fitted to.
 template <class Scalar>
 void require_training_samples(const MatrixView<Scalar>& samples) {

@@ -39,6 +39,8 @@ Matrix<Scalar> blocked_product(Index rows, const Packer& pack, const MatrixView<
           run_tiles<Term, Scalar>({.left = &panels,
                                    .first_row = 0,
                                    .end_row = count,
+                                   .first_k = 0,
+                                   .depth = panels.depth(),
                                    .right = {right.data() + k, right.outerStride()},
                                    .columns = part == Part::whole ? right.cols() : first + count,
                                    .out = {result.data() + first, rows},
@@ -59,8 +61,8 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
               to = panels.row(0)](auto /*isa*/) LINEAMENT_KERNEL {
       for (Index k = 0; k < block.depth; ++k) {
         for (Index i = 0; i < block.rows; i += height) {
-          __builtin_prefetch(
-              from.at(i, std::min(k + 8, block.depth - 1)));  // columns lie too far apart to be foreseen
+          // The columns lie too far apart to be foreseen.
+          __builtin_prefetch(from.at(i, std::min(k + 8, block.depth - 1)));
           const auto copy = [source = from.at(i, k), slice = to + i * block.depth + k * height](Index lane)
                                 LINEAMENT_KERNEL { slice[lane] = static_cast<Scalar>(source[lane]); };
           if (i + height <= block.rows) {

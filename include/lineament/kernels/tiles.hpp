@@ -29,6 +29,8 @@ struct TileJob {
   const Panels<T>* left;
   Index first_row;
   Index end_row;
+  Index first_k;  // the values of each left row that take part
+  Index depth;
   Columns<const T> right;
   Index columns;
   Columns<T> out;  // indexed by left row and right column
@@ -43,12 +45,13 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   constexpr Index lanes = Isa::template lanes<T>;
   using Values = Pack<T, lanes>;
   const Columns<const T> right = job.right.from(0, column);
-  const Index depth = job.left->depth();
+  const Index depth = job.depth;
   constexpr auto vectors = std::size_t{Vectors};
   constexpr auto width = std::size_t{Width};
   const T* left[vectors];
 #pragma GCC unroll 8
-  for (int v = 0; v < Vectors; ++v) left[v] = job.left->row(row + v * lanes);
+  for (int v = 0; v < Vectors; ++v)
+    left[v] = job.left->row(row + v * lanes) + job.first_k * Panels<T>::height;
 
   Values sums[width][vectors] = {};
   for (Index k = 0; k < depth; ++k) {
@@ -108,16 +111,17 @@ void run_tiles(const TileJob<T>& job) {
   });
 }
 
-/// Every row of `left` against every column of `right`.
+/// Every row of `left`, from its value `first_k` on, against every column of `right`.
 template <class Term, class T>
-Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Execution& policy) {
+Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Execution& policy,
+                    Index first_k = 0) {
   const Index columns = right.cols();
   Matrix<T> result(left.rows(), columns);
   // A block of rows stays in cache while the columns pass. A task is long enough to repay waking a thread.
   constexpr Index cached_values = Index{1} << 16;
   constexpr Index terms_per_task = Index{1} << 22;
-  const Index block = 64 * detail::ceil_div(cached_values, 64 * left.depth());
-  const Index block_terms = std::clamp<Index>(left.rows(), 1, block) * left.depth();
+  const Index block = 64 * detail::ceil_div(cached_values, 64 * right.rows());
+  const Index block_terms = std::clamp<Index>(left.rows(), 1, block) * right.rows();
   const Index width =
       std::min(32 * detail::ceil_div(terms_per_task / 32, block_terms), std::max<Index>(columns, 1));
   const Index height = block * detail::ceil_div(terms_per_task / width, block_terms);
@@ -131,6 +135,8 @@ Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Exe
       run_tiles<Term, T>({.left = &left,
                           .first_row = row,
                           .end_row = std::min(row + block, end),
+                          .first_k = first_k,
+                          .depth = right.rows(),
                           .right = {right.col(column).data(), right.outerStride()},
                           .columns = std::min(width, columns - column),
                           .out = {result.col(column).data(), left.rows()}});

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include <lineament/kernels/dispatch.hpp>
 
@@ -42,10 +44,32 @@ void add_scaled(Scalar* to, Scalar factor, const Scalar* from, Index count) {
 }
 
 template <class Scalar>
+void accumulate(double* sums, const Scalar* values, Index count) {
+  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { sums[i] += static_cast<double>(values[i]); });
+  });
+}
+
+template <class Scalar>
 void scale(Scalar* values, Scalar factor, Index count) {
   dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
     vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] *= factor; });
   });
+}
+
+template <class Scalar>
+void shift(Scalar* values, Scalar offset, Index count) {
+  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] += offset; });
+  });
+}
+
+/// Summed in double, so that equal floats come to exactly 0.
+template <class Scalar>
+void remove_mean(Scalar* values, Index count) {
+  const auto wide = [](Scalar value) { return static_cast<double>(value); };
+  const double sum = std::transform_reduce(values, values + count, 0.0, std::plus{}, wide);
+  shift(values, static_cast<Scalar>(-sum / static_cast<double>(count)), count);
 }
 
 /// Gives the values a norm of 1, unless they are all 0.

@@ -1,5 +1,5 @@
-// Ways to compare two vectors. A metric prepares each vector once, sums a term over their values, and turns
-// the sum into a score that is larger for more alike and at most `perfect`.
+// What `NearestNeighbour` compares by. A metric's `scores` compares every template with every probe, and
+// is larger for more alike. It may also `prepare` each template and probe, and state its `perfect_score`.
 #pragma once
 
 #include <algorithm>
@@ -7,53 +7,76 @@
 #include <span>
 #include <string_view>
 
-#include <lineament/core/errors.hpp>
-#include <lineament/core/types.hpp>
+#include <lineament/core/archive.hpp>
 #include <lineament/kernels/terms.hpp>
+#include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
 /// Minus the distance.
 struct Euclidean {
-  using Term = kernels::SquaredDifferenceTerm;
   static constexpr std::string_view name = "euclidean";
-  static constexpr double perfect = 0;
+  static constexpr double perfect_score() { return 0; }
 
   template <class Scalar>
-  static void prepare(Matrix<Scalar>& /*samples*/) {}
-
-  template <class Scalar>
-  static void to_scores(Matrix<Scalar>& sums) {
-    sums = -sums.cwiseSqrt();
+  static Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates, const MatrixView<Scalar>& probes,
+                               const Execution& policy, Index first_value = 0) {
+    return -kernels::all_pairs<kernels::SquaredDifferenceTerm, Scalar>(templates, probes, policy, first_value)
+                .cwiseSqrt();
   }
+};
+
+/// Minus the sum of the distances between consecutive runs of values, as between 2DPCA's columns.
+struct SummedEuclidean {
+  Index run = 64;
+
+  static constexpr std::string_view name = "summed-euclidean";
+  static constexpr double perfect_score() { return 0; }
+
+  template <class Scalar>
+  [[nodiscard]] Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates,
+                                      const MatrixView<Scalar>& probes, const Execution& policy) const {
+    detail::require(run >= 1, "expected a run of at least 1 value, got ", run);
+    Matrix<Scalar> sums = Matrix<Scalar>::Zero(templates.rows(), probes.cols());
+    for (Index first = 0; first < probes.rows(); first += run) {
+      const Matrix<Scalar> part = Euclidean::scores<Scalar>(
+          templates, probes.middleRows(first, std::min(run, probes.rows() - first)), policy, first);
+      kernels::add_scaled<Scalar>(sums.data(), 1, part.data(), sums.size());
+    }
+    return sums;
+  }
+
+  void save(Writer& out) const { out.write(run); }
+  static SummedEuclidean load(Reader& in) { return {in.read<Index>()}; }
 };
 
 /// The cosine of the angle, and 0 for a zero vector.
 struct Cosine {
-  using Term = kernels::ProductTerm;
   static constexpr std::string_view name = "cosine";
-  static constexpr double perfect = 1;
+  static constexpr double perfect_score() { return 1; }
 
   template <class Scalar>
-  static void prepare(Matrix<Scalar>& samples) {
+  static void prepare(Matrix<Scalar>& samples, const Execution& /*policy*/) {
     for (Index j = 0; j < samples.cols(); ++j) kernels::normalise(&samples(0, j), samples.rows());
   }
 
   template <class Scalar>
-  static void to_scores(Matrix<Scalar>& sums) {
+  static Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates, const MatrixView<Scalar>& probes,
+                               const Execution& policy) {
+    Matrix<Scalar> sums = kernels::all_pairs<kernels::ProductTerm, Scalar>(templates, probes, policy);
     for (Scalar& sum : std::span(sums.data(), detail::to_size(sums.size()))) sum = std::min<Scalar>(sum, 1);
+    return sums;
   }
 };
 
 /// Minus the sum of (a - b)^2 / (a + b), for histograms.
 struct ChiSquare {
-  using Term = kernels::ChiSquareTerm;
   static constexpr std::string_view name = "chi-square";
-  static constexpr double perfect = 0;
+  static constexpr double perfect_score() { return 0; }
 
   template <class Scalar>
-  static void prepare(Matrix<Scalar>& samples) {
+  static void prepare(Matrix<Scalar>& samples, const Execution& /*policy*/) {
     if (samples.size() == 0) return;
     const Scalar least = samples.minCoeff();
     detail::require(least >= 0, "the chi-square distance is for histograms: expected no negative value, got ",
@@ -61,8 +84,9 @@ struct ChiSquare {
   }
 
   template <class Scalar>
-  static void to_scores(Matrix<Scalar>& sums) {
-    sums = -sums;
+  static Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates, const MatrixView<Scalar>& probes,
+                               const Execution& policy) {
+    return -kernels::all_pairs<kernels::ChiSquareTerm, Scalar>(templates, probes, policy);
   }
 };
 

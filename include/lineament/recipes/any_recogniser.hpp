@@ -6,11 +6,17 @@
 #include <lineament/gallery/any_pipeline.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
+#include <lineament/recipes/kernel_faces.hpp>
 #include <lineament/recipes/lbph.hpp>
+#include <lineament/recipes/lma.hpp>
+#include <lineament/recipes/msvd_psa.hpp>
+#include <lineament/recipes/pca_svm.hpp>
+#include <lineament/recipes/two_d_pca.hpp>
 
 namespace lineament {
 
-using BuiltInMethods = AnyPipeline<Eigenfaces, Fisherfaces, Lbph>;
+using BuiltInMethods =
+    AnyPipeline<Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa, Lma, Kpca, Klda, PcaSvm>;
 using DefaultRecipe = Fisherfaces;
 
 /// `AnyRecogniser::load(path)` opens a model of any built-in method.

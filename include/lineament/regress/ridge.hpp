@@ -79,12 +79,15 @@ struct Ridge {
       return Matrix<Scalar>::Zero(inputs.length(), residuals.cols());
     const Scalar mean_eigenvalue = moments.trace() / static_cast<Scalar>(inputs.max_rank());
     const Scalar shift = static_cast<Scalar>(shrinkage) * mean_eigenvalue;
-    if (!inputs.is_tall()) return solve_shifted(moments, shift, inputs.combine(residuals, policy), policy);
+    const auto solve = [&](const Matrix<Scalar>& right) {
+      return Cholesky<Scalar>(std::move(moments), shift, policy).solve(right, policy);
+    };
+    if (!inputs.is_tall()) return solve(inputs.combine(residuals, policy));
 
     // Centring puts the all-ones vector in the null space. R has no part along it, so filling it in changes
     // nothing, and lets a shrinkage of 0 work.
     moments.array() += mean_eigenvalue / static_cast<Scalar>(inputs.count());
-    return inputs.combine(solve_shifted(moments, shift, residuals, policy), policy);
+    return inputs.combine(solve(residuals), policy);
   }
 };
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <lineament/algebra/centred.hpp>
-#include <lineament/algebra/eigenpairs.hpp>
+#include <lineament/algebra/discriminant.hpp>
 #include <lineament/algebra/solve.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/subspace/linear.hpp>
@@ -32,24 +32,20 @@ struct Lda {
     return fit(Centred<Scalar>(samples), labels, policy);
   }
 
-  /// With E the unit class indicators, Sb = M M^T for M = Z E. The directions are A v for A = (St + s I)^-1 M
-  /// and each eigenpair (t, v) of M^T A, which has only a row per class. Then w^T (Sw + s I) w = t (1 - t).
-  template <class Scalar>
-  [[nodiscard]] LinearProjection<Scalar> fit(const Centred<Scalar>& samples, Labels labels,
+  /// With E the unit class indicators, Sb = M M^T for M = Z E, so the eigenproblem has only a row per class.
+  template <CentredSamples Samples, class Scalar = typename Samples::Scalar>
+  [[nodiscard]] LinearProjection<Scalar> fit(const Samples& samples, Labels labels,
                                              const Execution& policy = {}) const {
     using kernels::inner_products;
     using kernels::product;
-    detail::require(shrinkage > 0 && std::isfinite(shrinkage), "expected a positive shrinkage, got ",
-                    shrinkage);
-    detail::require(components.value_or(1) >= 1, "expected at least 1 component, got ",
-                    components.value_or(1));
+    detail::require_shrinkage(shrinkage);
     const Matrix<Scalar> indicators = unit_indicators<Scalar>(labels, samples.count());
     const Index classes = indicators.cols();
     detail::require(classes >= 2,
                     "LDA needs at least two people, got one; eigenfaces and lbph work with one");
 
-    // For a tall Z, the same in terms of G = Z^T Z:  A = Z (G + s I)^-1 E, and M^T Z = (G E)^T.
-    const Matrix<Scalar> moments = samples.moments(policy);
+    // For a tall Z, the same in terms of G = Z^T Z:  (St + s I)^-1 M = Z (G + s I)^-1 E.
+    Matrix<Scalar> moments = samples.moments(policy);
     const bool tall = samples.is_tall();
     const Matrix<Scalar> means =
         tall ? product<Scalar>(moments, indicators, policy) : samples.combine(indicators, policy);
@@ -60,17 +56,12 @@ struct Lda {
     detail::require(total > samples.noise_floor() && between > negligible,
                     "LDA needs classes whose means differ, but these are all the same");
 
-    // With one sample a class there is no scatter within, and any shift gives the PCA of the class means.
-    const Scalar within = total - between > negligible ? total - between : total;
-    const auto shift = static_cast<Scalar>(shrinkage) * within / static_cast<Scalar>(samples.max_rank());
-    const Matrix<Scalar> solved = solve_shifted(moments, shift, right, policy);
-    const Wanted wanted{.count = std::min(components.value_or(classes), classes - 1)};
+    const Scalar shift = detail::shift_for(shrinkage, total - between, total, samples.max_rank());
+    const Matrix<Scalar> solved = Cholesky<Scalar>(std::move(moments), shift, policy).solve(right, policy);
+    const Wanted wanted{.count =
+                            std::min(detail::checked_components(components.value_or(classes)), classes - 1)};
     auto pairs = leading_eigenpairs(inner_products<Scalar>(means, solved, policy), wanted, policy);
-
-    kernels::scale_columns(pairs.vectors, [&t = pairs.values](Index j) {
-      return 1 / std::sqrt(t[j] * std::max(1 - t[j], std::numeric_limits<Scalar>::epsilon()));
-    });
-    Matrix<Scalar> directions = product<Scalar>(solved, pairs.vectors, policy);
+    Matrix<Scalar> directions = product<Scalar>(solved, detail::whitening_vectors(std::move(pairs)), policy);
     return {samples.mean(), tall ? samples.combine(directions, policy) : std::move(directions)};
   }
 

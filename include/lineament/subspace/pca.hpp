@@ -71,20 +71,13 @@ struct Pca {
     return fit(Centred<Scalar>(samples), policy);
   }
 
-  template <class Scalar>
-  [[nodiscard]] PcaModel<Scalar> fit(const Centred<Scalar>& samples, const Execution& policy = {}) const {
+  template <CentredSamples Samples, class Scalar = typename Samples::Scalar>
+  [[nodiscard]] PcaModel<Scalar> fit(const Samples& samples, const Execution& policy = {}) const {
     Matrix<Scalar> moments = samples.moments(policy);
     const Scalar scatter = moments.trace();
-    detail::require(scatter > samples.noise_floor(), "PCA needs at least two different samples, but the ",
-                    samples.count(), " given do not vary; lbph works from a single photo");
+    samples.require_variation(scatter, "PCA");
     auto [values, vectors] =
-        leading_eigenpairs(std::move(moments), wanted(samples.max_rank(), scatter), policy);
-
-    // If Z^T Z v = t v, then Z v / sqrt(t) is a unit eigenvector of Z Z^T.
-    if (samples.is_tall()) {
-      kernels::scale_columns(vectors, [&t = values](Index j) { return 1 / std::sqrt(t[j]); });
-      vectors = samples.combine(vectors, policy);
-    }
+        principal_axes(samples, std::move(moments), wanted(samples.max_rank(), scatter), policy);
     const auto freedom = static_cast<Scalar>(samples.count() - 1);
     return {{samples.mean(), std::move(vectors)}, values / freedom, scatter / freedom};
   }
@@ -94,10 +87,7 @@ struct Pca {
     detail::require(
         int{components.has_value()} + int{component_share.has_value()} + int{variance_share.has_value()} <= 1,
         "expected at most one of components, component_share and variance_share");
-    if (components) {
-      detail::require(*components >= 1, "expected at least 1 component, got ", *components);
-      return {.count = std::min(*components, rank)};
-    }
+    if (components) return {.count = std::min(detail::checked_components(*components), rank)};
     const double share = component_share.value_or(variance_share.value_or(0.95));
     detail::require(share > 0 && share <= 1, "expected a share above 0 and at most 1, got ", share);
     if (component_share) return {.count = std::max<Index>(1, std::lround(share * static_cast<double>(rank)))};

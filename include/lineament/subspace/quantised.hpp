@@ -20,6 +20,7 @@ class QuantisedProjection {
       : mean_(exact.mean()), weights_({exact.basis(), Vector<Scalar>::Zero(mean_.size()), policy}) {}
 
   [[nodiscard]] Index dimension() const { return weights_.rows().count(); }
+  [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
 
   [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,
                                        const Execution& policy = {}) const {

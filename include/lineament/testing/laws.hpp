@@ -12,6 +12,8 @@
 #include <vector>
 
 #include <lineament/core/concepts.hpp>
+#include <lineament/core/fitted_stages.hpp>
+#include <lineament/core/labels.hpp>
 #include <lineament/core/model_file.hpp>
 #include <lineament/core/threads.hpp>
 #include <lineament/testing/blobs.hpp>
@@ -178,24 +180,30 @@ template <class Scalar = float, Regressor<Scalar> Recipe>
   return std::move(ledger).broken();
 }
 
-template <class Scalar = float, SubspaceModel<Scalar> Recipe>
-[[nodiscard]] BrokenLaws check_subspace(const Recipe& recipe, const Blobs& blobs = {}) {
+/// A recipe over images gets each sample as an image, `width` pixels wide.
+template <class Scalar = float, class Recipe>
+requires SubspaceModel<Recipe, Scalar> || SubspaceModel<Recipe, Scalar, Planes<Scalar>>
+[[nodiscard]] BrokenLaws check_subspace(const Recipe& recipe, const Blobs& blobs = {}, Index width = 4) {
   const LabelledVectors<Scalar> data = blobs.draw<Scalar>();
+  const auto batch = [width](const Matrix<Scalar>& samples) {
+    const Index across = samples.rows() % width == 0 ? width : 1;
+    return detail::batch_for<Recipe>(Planes<Scalar>{{across, samples.rows() / across}, samples});
+  };
   const auto fit = [&](const auto& samples, const Execution& policy) {
-    return lineament::fit(recipe, samples, data.labels, policy);
+    return lineament::fit(recipe, batch(samples), data.labels, policy);
+  };
+  const auto project = [&](const auto& model, const auto& samples, const Execution& policy) {
+    return model.project(batch(samples), policy);
   };
   laws::Ledger ledger;
-  laws::check_model(ledger, data.samples, fit,
-                    [](const auto& model, const auto& samples, const Execution& policy) {
-                      return model.project(samples, policy);
-                    });
+  laws::check_model(ledger, data.samples, fit, project);
 
   const auto model = fit(data.samples, Execution());
-  const Matrix<Scalar> coordinates = model.project(data.samples, Execution());
+  const Matrix<Scalar> coordinates = project(model, data.samples, Execution());
   ledger.check("the dimension is the number of coordinates",
                [&] { return coordinates.rows() == model.dimension(); });
   ledger.check("fitting and projecting at once gives the same coordinates", [&] {
-    return laws::close(lineament::fit_and_project(recipe, data.samples, data.labels).coordinates,
+    return laws::close(lineament::fit_and_project(recipe, batch(data.samples), data.labels).coordinates,
                        coordinates);
   });
   ledger.check("every coordinate varies over the training samples", [&] {

@@ -1,0 +1,85 @@
+// What the tutorials share. Each runs as  NAME [TRAINING PROBES],  given two folders or lists of face crops,
+// or else on synthetic faces, and writes its pictures into the current folder.
+#pragma once
+
+#include <algorithm>
+#include <exception>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include <lineament/gallery/train.hpp>
+#include <lineament/io/read_faces.hpp>
+#include <lineament/testing/drawn_faces.hpp>
+
+namespace lm = lineament;
+
+namespace tutorial {
+
+using Picture = lm::Plane<float>;
+
+struct Data {
+  lm::Faces training;
+  lm::Faces probes;
+
+  /// Prints the share of the probes whose own person comes first.
+  template <class Recipe>
+  void report(const std::string& title, const Recipe& recipe) const {
+    const auto results = lm::train(recipe, training, {.calibrate = false}).identify(probes.samples);
+    double right = 0;
+    for (std::size_t i = 0; i < results.size(); ++i)
+      right += results[i].candidates[0].person == probes.people[i] ? 1 : 0;
+    std::cout << std::fixed << std::setprecision(1) << std::setw(6)
+              << 100 * right / static_cast<double>(results.size()) << "%  " << title << '\n';
+  }
+};
+
+/// The faces at 64x64.
+inline lm::Planes<float> planes(const lm::Faces& faces) {
+  lm::Planes<float> result{{64, 64}, lm::Matrix<float>(64 * 64, std::ssize(faces.samples))};
+  for (lm::Index i = 0; i < result.count(); ++i) {
+    const Picture face = lm::Resize{}.filter(lm::to_grey(faces.samples[static_cast<std::size_t>(i)]));
+    std::copy_n(face.data(), face.size(), result.pixels.col(i).data());
+  }
+  return result;
+}
+
+/// From black at its least value to white at its greatest.
+inline Picture stretched(const Picture& values) {
+  return (values.array() - values.minCoeff()) / std::max(values.maxCoeff() - values.minCoeff(), 1e-20F);
+}
+
+/// Writes pictures of one size as a PGM, `across` to a row.
+inline void write_sheet(const std::string& name, const std::vector<Picture>& pictures, lm::Index across) {
+  const lm::Index height = pictures.at(0).rows() + 2;
+  const lm::Index width = pictures.at(0).cols() + 2;
+  Picture sheet = Picture::Ones((std::ssize(pictures) + across - 1) / across * height, across * width);
+  lm::Index place = 0;
+  for (const Picture& picture : pictures) {
+    sheet.block(place / across * height + 1, place % across * width + 1, height - 2, width - 2) = picture;
+    ++place;
+  }
+  if (!(std::ofstream(name, std::ios::binary) << lm::encode_pgm(lm::to_image(sheet)) << std::flush))
+    throw lm::FileError("cannot write " + name);
+  std::cout << "Wrote " << name << '\n';
+}
+
+inline int run(int count, char** words, void (*lesson)(const Data&)) try {
+  if (count == 3) {
+    lesson({lm::read_faces(words[1]), lm::read_faces(words[2])});
+  } else if (count == 1) {
+    std::cout << "These faces are SYNTHETIC drawings. Name a training source and a probe source to use real "
+                 "ones.\n";
+    lesson({lm::testing::DrawnFaces{}.draw(), lm::testing::DrawnFaces{.first_photo = 5}.draw()});
+  } else {
+    throw lm::InputError("expected no argument, or a training source and a probe source");
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
+
+}  // namespace tutorial

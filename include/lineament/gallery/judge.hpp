@@ -1,0 +1,65 @@
+// Decides whether a score is enough to name somebody.
+#pragma once
+
+#include <concepts>
+#include <vector>
+
+#include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/results.hpp>
+
+namespace lineament::detail {
+
+/// That a probe shows this person.
+struct Claim {
+  Index person;
+  double score;
+  Verdict verdict = Verdict::stranger;
+};
+
+/// Calibration speaks only for photos like those of training. Two that share a dim light or a flat contrast
+/// can pass on that alone, so a match stands only if the probe's setting, without the face, does not pass.
+template <class Model>
+void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Claim>& claims, Thresholds bars,
+                   const Execution& policy) {
+  std::vector<Index> examined;
+  std::vector<Image> settings;
+  for (Index j = 0; j < probes.count(); ++j) {
+    if (at(claims, j).verdict != Verdict::match) continue;
+    const Plane<float> thumbnail = thumbnail_of(probes[j]);
+    if (is_noise(thumbnail)) {
+      at(claims, j).verdict = Verdict::featureless;
+      continue;
+    }
+    const Plane<float> setting = setting_of(thumbnail);
+    const auto [width, height] = probes[j].size();
+    settings.push_back(to_image(model.resamples() ? setting : Resize{width, height}.filter(setting)));
+    examined.push_back(j);
+  }
+  if (examined.empty()) return;
+  const auto scores = model.score(ImageBatch(settings), policy);
+  for (Index i = 0; i < scores.cols(); ++i) {
+    Claim& claim = at(claims, at(examined, i));
+    const double bar = bars.at(probes.resolution(at(examined, i)));
+    if (static_cast<double>(scores(claim.person, i)) > bar) claim.verdict = Verdict::inconclusive;
+  }
+}
+
+/// Gives a verdict to the claim about each probe.
+template <class Model, class Batch>
+void judge(const Model& model, const Calibration& calibration, Thresholds bars, const Batch& probes,
+           std::vector<Claim>& claims, const Execution& policy) {
+  for (Index j = 0; j < probes.count(); ++j) {
+    Claim& claim = at(claims, j);
+    if (probes.blank(j)) {
+      claim.verdict = Verdict::featureless;
+    } else if (!calibration.can_name()) {
+      claim.verdict = Verdict::uncalibrated;
+    } else if (claim.score > bars.at(probes.resolution(j))) {
+      claim.verdict = Verdict::match;
+    }
+  }
+  if constexpr (std::same_as<Batch, ImageBatch>) cross_examine(model, probes, claims, bars, policy);
+}
+
+}  // namespace lineament::detail

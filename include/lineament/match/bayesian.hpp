@@ -1,0 +1,155 @@
+// The Bayesian matcher of Moghaddam, Wahid and Pentland (1998), or probabilistic subspace analysis (PSA).
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lineament/match/difference_density.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+
+namespace lineament {
+
+/// Samples are whitened once under each density, so that a comparison is one squared distance for each.
+template <class Scalar>
+class BayesianMetric {
+  using Density = DifferenceDensity<Scalar>;
+
+ public:
+  static constexpr bool learns = true;
+
+  /// `densities` holds the intrapersonal one, and for the posterior the extrapersonal one too.
+  BayesianMetric(Vector<Scalar> mean, std::vector<Density> densities, ScoreAnchors anchors)
+      : mean_(std::move(mean)), densities_(std::move(densities)), anchors_(anchors) {
+    detail::require((densities_.size() == 1 || densities_.size() == 2) &&
+                        densities_.front().length() == mean_.size() &&
+                        densities_.back().length() == mean_.size(),
+                    "expected one or two densities over ", mean_.size(), " values");
+  }
+
+  /// The likelihood is added, and the extrapersonal one taken off.
+  static Scalar sign_of(Index density) { return density == 0 ? 1 : -1; }
+
+  [[nodiscard]] const std::vector<Density>& densities() const { return densities_; }
+  [[nodiscard]] ScoreAnchors score_anchors() const { return anchors_; }
+
+  [[nodiscard]] std::optional<double> perfect_score() const {
+    return densities_.size() == 1 ? std::optional<double>(static_cast<Scalar>(anchors_.identical))
+                                  : std::nullopt;
+  }
+
+  void prepare(Matrix<Scalar>& samples, const Execution& policy) const {
+    kernels::require_length<Scalar>(samples, mean_.size());
+    const Matrix<Scalar> centred = kernels::offsets<Scalar>(samples, mean_);
+    samples.resize(std::ssize(densities_) * mean_.size(), centred.cols());
+    for (Index i = 0; i < std::ssize(densities_); ++i) {
+      const Matrix<Scalar> white = detail::at(densities_, i).whiten(centred, policy);
+      for (Index j = 0; j < white.cols(); ++j)
+        std::copy_n(&white(0, j), white.rows(), &samples(i * white.rows(), j));
+    }
+  }
+
+  [[nodiscard]] Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates,
+                                      const MatrixView<Scalar>& probes, const Execution& policy) const {
+    Matrix<Scalar> result =
+        Matrix<Scalar>::Constant(templates.rows(), probes.cols(), static_cast<Scalar>(anchors_.identical));
+    for (Index i = 0; i < std::ssize(densities_); ++i) {
+      const auto squares = kernels::all_pairs<kernels::SquaredDifferenceTerm, Scalar>(
+          templates, probes.middleRows(i * mean_.size(), mean_.size()), policy, i * mean_.size());
+      kernels::add_scaled(result.data(), -sign_of(i) / 2, squares.data(), result.size());
+    }
+    return result;
+  }
+
+  void save(Writer& out) const { out.write(mean_, densities_, anchors_.identical, anchors_.typical); }
+
+  static BayesianMetric load(Reader& in) {
+    return {
+        in.read<Vector<Scalar>>(), in.read<std::vector<Density>>(), {in.read<double>(), in.read<double>()}};
+  }
+
+ private:
+  Vector<Scalar> mean_;
+  std::vector<Density> densities_;
+  ScoreAnchors anchors_;
+};
+
+enum class BayesianScore {
+  likelihood,  // log P(difference | same person)
+  posterior,   // the log odds of the same person, given the difference: above 0 if that is the likelier
+};
+
+/// Intrapersonal differences have twice the pooled covariance within people, and extrapersonal ones twice
+/// the total covariance. With one sample a person, the first is taken as isotropic, so ranks are Euclidean.
+struct Bayesian {
+  Index components = 20;
+  BayesianScore score = BayesianScore::likelihood;
+
+  /// For the posterior: the chance beforehand that two samples show the same person.
+  double prior = 0.5;
+
+  static std::string tag() { return "bayesian"; }
+
+  template <class Scalar>
+  [[nodiscard]] Neighbours<BayesianMetric<Scalar>, Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
+                                                               const Execution& policy = {}) const {
+    detail::checked_components(components);
+    detail::require(prior > 0 && prior < 1, "expected a prior between 0 and 1, got ", prior);
+    const Centred<Scalar> all(samples);
+    const Scalar scatter = sum_of_squares(all.exact());
+    all.require_variation(scatter, "The Bayesian matcher");
+
+    std::vector densities{intrapersonal(all, scatter, labels, policy)};
+    double peak = densities[0].log_peak();
+    if (score == BayesianScore::posterior) {
+      densities.push_back(DifferenceDensity<Scalar>::fit(all, all.count() - 1, components, policy));
+      peak += std::log(prior / (1 - prior)) - densities[1].log_peak();
+    }
+    // Over pairs of samples, the mean of |T a - T b|^2 / 2 is the variance of T x.
+    ScoreAnchors anchors{peak, peak};
+    for (Index i = 0; i < std::ssize(densities); ++i) {
+      const Scalar squares = sum_of_squares(detail::at(densities, i).whiten(all.exact(), policy));
+      anchors.typical -= static_cast<double>(BayesianMetric<Scalar>::sign_of(i) * squares) /
+                         static_cast<double>(all.count() - 1);
+    }
+    return Neighbours<BayesianMetric<Scalar>, Scalar>(all.length(),
+                                                      {all.mean(), std::move(densities), anchors});
+  }
+
+ private:
+  template <class Scalar>
+  static Scalar sum_of_squares(const Matrix<Scalar>& values) {
+    double sum = 0;
+    for (Index j = 0; j < values.cols(); ++j)
+      sum += static_cast<double>(kernels::dot(&values(0, j), &values(0, j), values.rows()));
+    return static_cast<Scalar>(sum);
+  }
+
+  template <class Scalar>
+  [[nodiscard]] DifferenceDensity<Scalar> intrapersonal(const Centred<Scalar>& all, Scalar scatter,
+                                                        Labels labels, const Execution& policy) const {
+    const std::vector<Index> sizes = class_sizes(labels, all.count());
+    const Index length = all.length();
+    Matrix<Scalar> within = all.exact();
+    Matrix<Scalar> sums = Matrix<Scalar>::Zero(length, std::ssize(sizes));
+    for (Index i = 0; i < all.count(); ++i)
+      kernels::add_scaled<Scalar>(&sums(0, detail::at(labels, i)), 1, &within(0, i), length);
+    for (Index i = 0; i < all.count(); ++i) {
+      const Index person = detail::at(labels, i);
+      kernels::add_scaled(&within(0, i), -1 / static_cast<Scalar>(detail::at(sizes, person)),
+                          &sums(0, person), length);
+    }
+    if (sum_of_squares(within) <= std::numeric_limits<Scalar>::epsilon() * scatter) {
+      return DifferenceDensity<Scalar>::isotropic(
+          length, scatter / static_cast<Scalar>(2 * length * all.count()));  // a quarter of all
+    }
+    return DifferenceDensity<Scalar>::fit(Centred<Scalar>(within), all.count() - sums.cols(), components,
+                                          policy);
+  }
+};
+
+}  // namespace lineament

@@ -1,0 +1,186 @@
+// A linear support vector machine for each person, against the rest.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lineament/algebra/centred.hpp>
+#include <lineament/core/archive.hpp>
+#include <lineament/match/metrics.hpp>
+#include <lineament/match/owners.hpp>
+#include <lineament/match/svm_solver.hpp>
+
+namespace lineament {
+
+template <class Scalar>
+class SvmStore;
+
+/// Samples are centred and scaled to a mean squared norm of 1, and get a last value of 1 for the bias.
+struct LinearSvm {
+  /// The weight of the squared hinge loss, against |w|^2 / 2.
+  double cost = 10;
+
+  /// Scores by the cosine between the probe and w, without the bias, with each value in units of its spread
+  /// in training. The plain margin rises for strangers as people leave, which no threshold could follow.
+  bool standardise = true;
+
+  static std::string tag() { return "linear-svm"; }
+
+  template <class Scalar>
+  [[nodiscard]] SvmStore<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
+                                     const Execution& /*policy*/ = {}) const {
+    class_sizes(labels, samples.cols());
+    const Centred<Scalar> centred(samples);
+    const Matrix<Scalar> rows = kernels::transposed(centred.exact());
+    Vector<Scalar> variances(rows.cols());
+    for (Index k = 0; k < rows.cols(); ++k)
+      variances[k] = kernels::dot(&rows(0, k), &rows(0, k), rows.rows()) / static_cast<Scalar>(rows.rows());
+    centred.require_variation(variances.sum() * static_cast<Scalar>(rows.rows()), "An SVM");
+    return {*this, centred.mean(), std::move(variances)};
+  }
+
+  void save(Writer& out) const { out.write(cost, standardise); }
+  static LinearSvm load(Reader& in) { return {in.read<double>(), in.read<bool>()}; }
+};
+
+/// Keeps the templates, and after each change solves again those machines whose margin it touched. So the
+/// machines are always those of the people enrolled now.
+template <class Scalar>
+class SvmStore {
+ public:
+  SvmStore(LinearSvm options, Vector<Scalar> mean, Vector<Scalar> variances)
+      : options_(options),
+        mean_(std::move(mean)),
+        variances_(std::move(variances)),
+        total_(variances_.sum()),
+        templates_(mean_.size() + 1, 0),
+        weights_(templates_),
+        scorers_(mean_.size() + 1) {
+    detail::require(options.cost >= 1e-6 && options.cost <= 1e6, "expected a cost from 1e-6 to 1e6, got ",
+                    options.cost);
+    detail::require(variances_.size() == mean_.size() && total_ > 0, "expected a variance for each of ",
+                    mean_.size(), " values");
+  }
+
+  [[nodiscard]] Index people() const { return owners_.people(); }
+
+  [[nodiscard]] std::optional<double> perfect_score() const {
+    return options_.standardise ? std::optional(Cosine::perfect_score()) : std::nullopt;
+  }
+
+  /// A column for each person, with the bias last.
+  [[nodiscard]] const Matrix<Scalar>& weights() const { return weights_; }
+
+  void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
+    const Matrix<Scalar> added = prepared(samples);
+    Owners owners = owners_;
+    owners.enrol(labels, samples.cols(), [] {});
+    Matrix<Scalar> weights =
+        joined_columns<Scalar>(weights_, Matrix<Scalar>::Zero(weights_.rows(), owners.people() - people()));
+    const std::vector<Index> stale = touched(weights, added, labels, policy);
+    commit(std::move(owners), joined_columns(templates_, added), std::move(weights), stale, policy);
+  }
+
+  void forget(Index person) {
+    Owners owners = owners_;
+    std::vector<Index> kept;
+    std::vector<Index> gone;
+    owners.forget(person, [&](const auto& is_theirs) {
+      for (Index i = 0; i < templates_.cols(); ++i) (is_theirs(i) ? gone : kept).push_back(i);
+    });
+    std::vector<Index> others(detail::to_size(owners.people()));
+    for (Index i = 0; i < owners.people(); ++i) detail::at(others, i) = i < person ? i : i + 1;
+    Matrix<Scalar> weights = select_columns(weights_, others);
+    const std::vector<Index> stale =
+        touched(weights, select_columns(templates_, gone), std::vector<Index>(gone.size(), -1), {});
+    commit(std::move(owners), select_columns(templates_, kept), std::move(weights), stale, {});
+  }
+
+  [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
+    if (options_.standardise)
+      return Cosine::scores<Scalar>(scorers_, directions(prepared(probes), false), policy);
+    return kernels::all_pairs<kernels::ProductTerm, Scalar>(scorers_, prepared(probes), policy);
+  }
+
+  void save(Writer& out) const { out.write(options_, mean_, variances_, owners_, templates_, weights_); }
+
+  static SvmStore load(Reader& in) {
+    SvmStore store{in.read<LinearSvm>(), in.read<Vector<Scalar>>(), in.read<Vector<Scalar>>()};
+    auto [owners, templates, weights] = in.read<std::tuple<Owners, Matrix<Scalar>, Matrix<Scalar>>>();
+    Reader::expect(templates.rows() == store.templates_.rows() && weights.rows() == templates.rows() &&
+                       templates.cols() == owners.templates() && weights.cols() == owners.people(),
+                   "an owner for each template, and a machine for each person");
+    store.commit(std::move(owners), std::move(templates), std::move(weights), {}, {});
+    return store;
+  }
+
+ private:
+  [[nodiscard]] Matrix<Scalar> prepared(const MatrixView<Scalar>& samples) const {
+    const Index length = mean_.size();
+    kernels::require_samples(samples, length);
+    const Scalar gain = 1 / std::sqrt(total_);
+    Matrix<Scalar> result(length + 1, samples.cols());
+    for (Index j = 0; j < samples.cols(); ++j) {
+      for (Index k = 0; k < length; ++k) result(k, j) = gain * (samples(k, j) - mean_[k]);
+      result(length, j) = 1;
+    }
+    return result;
+  }
+
+  /// The machines on whose margin, or inside it, one of the samples lies. No other's optimum depends on them.
+  static std::vector<Index> touched(const Matrix<Scalar>& weights, const Matrix<Scalar>& samples,
+                                    Labels labels, const Execution& policy) {
+    const Matrix<Scalar> outputs = kernels::inner_products<Scalar>(samples, weights, policy);
+    std::vector<Index> machines;
+    for (Index person = 0; person < weights.cols(); ++person) {
+      Scalar least = 2;
+      for (Index i = 0; i < samples.cols(); ++i)
+        least = std::min(least, detail::at(labels, i) == person ? outputs(i, person) : -outputs(i, person));
+      if (least < 1 + 10 * detail::SvmSolver<Scalar>::tolerance) machines.push_back(person);
+    }
+    return machines;
+  }
+
+  /// Everything that can throw comes before the first assignment.
+  void commit(Owners owners, Matrix<Scalar> templates, Matrix<Scalar> weights,
+              const std::vector<Index>& stale, const Execution& policy) {
+    policy.run(std::ssize(stale), [&](Index i) {
+      const Index person = detail::at(stale, i);
+      detail::SvmSolver<Scalar>(templates, owners.labels(), person, options_.cost).solve(&weights(0, person));
+    });
+    scorers_ = kernels::Panels<Scalar>(options_.standardise ? directions(weights, true) : weights);
+    owners_ = std::move(owners);
+    templates_ = std::move(templates);
+    weights_ = std::move(weights);
+  }
+
+  /// Unit vectors without the bias. A probe is divided by the spreads and w multiplied, which keeps w.x.
+  [[nodiscard]] Matrix<Scalar> directions(Matrix<Scalar> vectors, bool are_weights) const {
+    const Index length = mean_.size();
+    const Scalar least = total_ / static_cast<Scalar>(1000 * length);
+    for (Index j = 0; j < vectors.cols(); ++j) {
+      for (Index k = 0; k < length; ++k) {
+        const Scalar spread = std::sqrt(std::max(variances_[k], least) / total_);
+        vectors(k, j) *= are_weights ? spread : 1 / spread;
+      }
+      vectors(length, j) = 0;
+      kernels::normalise(&vectors(0, j), length);
+    }
+    return vectors;
+  }
+
+  LinearSvm options_;
+  Vector<Scalar> mean_;
+  Vector<Scalar> variances_;
+  Scalar total_;
+  Owners owners_;
+  Matrix<Scalar> templates_;
+  Matrix<Scalar> weights_;
+  kernels::Panels<Scalar> scorers_;
+};
+
+}  // namespace lineament

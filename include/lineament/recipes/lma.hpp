@@ -1,0 +1,32 @@
+// Local mapping analysis: a self-organising map over patches, then a Laplacian map.
+#pragma once
+
+#include <string_view>
+
+#include <lineament/features/map_codes.hpp>
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/image/smooth.hpp>
+#include <lineament/image/standardise.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/subspace/laplacian.hpp>
+#include <lineament/subspace/quantised.hpp>
+
+namespace lineament {
+
+struct Lma {
+  static constexpr std::string_view name = "lma";
+
+  Resize resize{};
+  Standardise light{.square_root = true};
+  Smooth smooth{};
+  MapCodes codes{};
+  LaplacianMap laplacian{};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, light, smooth, codes, Quantised{laplacian},
+                               NearestNeighbour<Cosine>{});
+  }
+};
+
+}  // namespace lineament

@@ -1,0 +1,25 @@
+// MSVD-PSA: block singular values, under the Bayesian matcher.
+#pragma once
+
+#include <string_view>
+
+#include <lineament/features/block_svd.hpp>
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/image/standardise.hpp>
+#include <lineament/match/bayesian.hpp>
+
+namespace lineament {
+
+struct MsvdPsa {
+  static constexpr std::string_view name = "msvd-psa";
+
+  Resize resize{};
+  Standardise light{};
+  BlockSvd svd{};
+  Bayesian psa{};
+
+  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, light, svd, psa); }
+};
+
+}  // namespace lineament

@@ -1,0 +1,26 @@
+// Eigenfaces, classified by a linear SVM for each person.
+#pragma once
+
+#include <string_view>
+
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/image/standardise.hpp>
+#include <lineament/match/svm.hpp>
+#include <lineament/subspace/pca.hpp>
+#include <lineament/subspace/quantised.hpp>
+
+namespace lineament {
+
+struct PcaSvm {
+  static constexpr std::string_view name = "pca-svm";
+
+  Resize resize{};
+  Standardise light{};
+  Pca pca{};
+  LinearSvm svm{};
+
+  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, light, Quantised{pca}, svm); }
+};
+
+}  // namespace lineament

@@ -1,0 +1,42 @@
+// 2DPCA on pixels, and on a face's two orthogonal matrices (TOM).
+#pragma once
+
+#include <string_view>
+
+#include <lineament/features/orthogonal_factors.hpp>
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/image/smooth.hpp>
+#include <lineament/match/either_sign.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/subspace/two_d_pca.hpp>
+
+namespace lineament {
+
+struct TwoDPcaFaces {
+  static constexpr std::string_view name = "2dpca";
+
+  Resize resize{};
+  TwoDPca pca{};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, pca, NearestNeighbour<SummedEuclidean>{{resize.height}});
+  }
+};
+
+/// Also recognises small, blurred and inverted probes.
+struct TomTwoDPca {
+  static constexpr std::string_view name = "tom-2dpca";
+
+  Resize resize{};
+  Smooth smooth{1.5};
+  OrthogonalFactors factors{};
+  TwoDPca pca{};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, smooth, factors, pca,
+                               EitherSign{NearestNeighbour<SummedEuclidean>{{resize.height}}});
+  }
+};
+
+}  // namespace lineament
