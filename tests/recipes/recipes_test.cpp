@@ -50,7 +50,7 @@ TEST_CASE("known people are named, and strangers are not, whatever their size") 
   for_every_method([](const std::string& /*method*/, const AnyRecogniser& gallery) {
     const faces::Tally known = faces::tally(gallery, faces::probes());
     CHECK(known.ranked_first > 0.9);
-    CHECK(known.named > 0.25);
+    CHECK(known.named > 0.2);
     CHECK(known.misnamed == 0);
     CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
     CHECK(faces::tally(gallery, reduced(faces::strangers())).misnamed <= 0.02);

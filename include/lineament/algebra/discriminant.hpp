@@ -24,18 +24,20 @@ Scalar shift_for(double shrinkage, Scalar within, Scalar total, Index rank) {
   return std::max(static_cast<Scalar>(shrinkage) * trace / static_cast<Scalar>(rank), 4 * epsilon * total);
 }
 
-/// 1 - t: the share of a direction's denominator that W + s I makes up.
+/// 1 - t: the share of a direction's denominator that W + s I makes up. Rounding could take it below its
+/// bound, s / (s + the trace of B + W), and let one direction swamp the rest.
 template <class Scalar>
-Scalar suppressed_share(Scalar t) {
-  return std::max(1 - t, std::numeric_limits<Scalar>::epsilon());
+Scalar suppressed_share(Scalar t, Scalar shift, Scalar total) {
+  return std::max(1 - t, shift / (shift + total));
 }
 
 /// With B = M M^T and A = B + W + s I, an eigenpair (t, v) of M^T A^-1 M gives w = A^-1 M v, for which
 /// w^T (W + s I) w = t (1 - t). These are the v that make that 1.
 template <class Scalar>
-Matrix<Scalar> whitening_vectors(Eigenpairs<Scalar> pairs) {
-  kernels::scale_columns(
-      pairs.vectors, [&t = pairs.values](Index j) { return 1 / std::sqrt(t[j] * suppressed_share(t[j])); });
+Matrix<Scalar> whitening_vectors(Eigenpairs<Scalar> pairs, Scalar shift, Scalar total) {
+  kernels::scale_columns(pairs.vectors, [&, &t = pairs.values](Index j) {
+    return 1 / std::sqrt(t[j] * suppressed_share(t[j], shift, total));
+  });
   return std::move(pairs.vectors);
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -35,7 +36,9 @@ struct BlockSvd {
     Vector<Scalar> result(length);
     Scalar* next = result.data();
     for (const Index side : blocks) {
-      const Matrix<Scalar> values = kernels::singular_values(cut(image, side), side);
+      const Matrix<Scalar> values = side == 6   ? values_of(image, std::integral_constant<Index, 6>{})
+                                    : side == 8 ? values_of(image, std::integral_constant<Index, 8>{})
+                                                : values_of(image, side);
       next = std::copy_n(values.data(), values.size(), next);
     }
     if (square_root) result = result.cwiseSqrt();
@@ -46,8 +49,8 @@ struct BlockSvd {
   static BlockSvd load(Reader& in) { return {in.read<std::vector<Index>>(), in.read<bool>()}; }
 
  private:
-  template <class Scalar>
-  static kernels::Panels<Scalar> cut(const Plane<Scalar>& image, Index side) {
+  template <class Scalar, class Side>
+  static Matrix<Scalar> values_of(const Plane<Scalar>& image, Side side) {
     constexpr Index step = kernels::Panels<Scalar>::height;
     kernels::Panels<Scalar> panels;
     panels.resize(detail::ceil_div(image.rows(), side) * detail::ceil_div(image.cols(), side), side * side);
@@ -55,14 +58,17 @@ struct BlockSvd {
     for (Index top = 0; top < image.rows(); top += side) {
       for (Index left = 0; left < image.cols(); left += side) {
         Scalar* const block = panels.row(number++);
-        const Index height = std::min(side, image.rows() - top);
-        const Index width = std::min(side, image.cols() - left);
-        for (Index y = 0; y < height; ++y) {
-          for (Index x = 0; x < width; ++x) block[(y * side + x) * step] = image(top + y, left + x);
-        }
+        const auto copy = [&](Index height, Index width) {
+          for (Index y = 0; y < height; ++y) {
+#pragma GCC unroll 8
+            for (Index x = 0; x < width; ++x) block[(y * side + x) * step] = image(top + y, left + x);
+          }
+        };
+        const Index height = std::min<Index>(side, image.rows() - top);
+        left + side <= image.cols() ? copy(height, side) : copy(height, image.cols() - left);
       }
     }
-    return panels;
+    return kernels::singular_values(std::move(panels), side);
   }
 };
 

@@ -6,21 +6,22 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/kernels/magnitude.hpp>
+#include <lineament/kernels/inverse_root.hpp>
 #include <lineament/kernels/panels.hpp>
 
 namespace lineament::kernels {
 
 /// Rotates pairs of rows until all are orthogonal; their norms are then the singular values. Lanes cannot
 /// branch, so tests are made with sign bits.
-template <class Scalar, int Lanes>
+template <class Scalar, int Lanes, class Side>
 class JacobiLanes {
   using Values = Pack<Scalar, Lanes>;
+  using Root = InverseRoot<Scalar, Lanes>;
   using Masks = Pack<Bits<Scalar>, Lanes>;
 
  public:
   /// Each pointer is to the first lane's value in a panel. `turns` has room for `size` values a lane.
-  LINEAMENT_KERNEL JacobiLanes(Scalar* matrix, Scalar* turns, Index size)
+  LINEAMENT_KERNEL JacobiLanes(Scalar* matrix, Scalar* turns, Side size)
       : matrix_(matrix), turns_(turns), size_(size) {}
 
   /// `pairs` holds rounds of size / 2 pairs of rows that share none. The values come out largest first.
@@ -29,20 +30,18 @@ class JacobiLanes {
     normalise(gain);
     const Index round = size_ / 2;
     for (int sweep = 0; sweep < max_sweeps; ++sweep) {
-      Masks skewed = {};
+      Sweep found;
       for (Index first = 0; first < size_ * (size_ - 1) / 2; first += round) {
-        for (Index i = 0; i < round; ++i) find_turn(pairs[first + i], turns_ + 2 * i * step, skewed);
+        for (Index i = 0; i < round; ++i) find_turn(pairs[first + i], turns_ + 2 * i * step, found);
         for (Index i = 0; i < round; ++i) rotate(pairs[first + i], turns_ + 2 * i * step);
       }
-      Bits<Scalar> any = 0;
-      for (int lane = 0; lane < Lanes; ++lane) any |= skewed[lane];
-      if (any >= 0) break;
+      if (found.settled()) break;
     }
     for (Index i = 0; i < size_; ++i) {
       Values square;
       Values inverse;
       sum_squares(square, row(i), size_);
-      inverse_root<exact>(inverse, square + tiny);
+      Root::exact(inverse, square + tiny);
       insert(square * inverse / gain, values, i);
     }
   }
@@ -50,21 +49,27 @@ class JacobiLanes {
  private:
   static constexpr Index step = Panels<Scalar>::height;
   static constexpr int max_sweeps = 40;
-  static constexpr int exact = sizeof(Scalar) == 4 ? 3 : 4;  // Newton steps to full precision
   static constexpr int sign_shift = std::numeric_limits<Bits<Scalar>>::digits;
   static constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
+  static constexpr Scalar tolerance = 64 * epsilon;
   static constexpr Scalar tiny = 128 * std::numeric_limits<Scalar>::min();
 
   [[nodiscard]] LINEAMENT_KERNEL Scalar* row(Index i) const { return matrix_ + i * size_ * step; }
 
-  /// Halving the exponent's bits gives 1 / sqrt(x) within 3.5%, and each Newton step doubles the digits.
-  template <int Steps>
-  LINEAMENT_KERNEL static void inverse_root(Values& y, const Values& x) {
-    constexpr auto seed = static_cast<Bits<Scalar>>(sizeof(Scalar) == 4 ? 0x5f375a86 : 0x5fe6eb50c7b537a9);
-    y = reinterpret_cast<Values>(seed - (reinterpret_cast<Masks>(x) >> 1));
-#pragma GCC unroll 4
-    for (int i = 0; i < Steps; ++i) y *= Scalar{1.5} - x / 2 * y * y;
-  }
+  /// What a sweep found. The skew that it leaves is about the skew that it met times the sines that it
+  /// turned.
+  struct Sweep {
+    Values squared_skew = {};
+    Values squared_sines = {};
+
+    [[nodiscard]] LINEAMENT_KERNEL bool settled() const {
+      const auto margin =
+          reinterpret_cast<Masks>(tolerance * tolerance - squared_skew * (squared_sines + Scalar{0x1p-20}));
+      Bits<Scalar> signs = 0;
+      for (int lane = 0; lane < Lanes; ++lane) signs |= margin[lane];
+      return signs >= 0;
+    }
+  };
 
   LINEAMENT_KERNEL static void sum_squares(Values& sum, const Scalar* from, Index count) {
     sum = Values{};
@@ -79,7 +84,7 @@ class JacobiLanes {
   LINEAMENT_KERNEL void normalise(Values& gain) {
     Values square;
     sum_squares(square, matrix_, size_ * size_);
-    inverse_root<1>(gain, square + tiny);
+    Root::rough(gain, square + tiny);
     for (Index k = 0; k < size_ * size_; ++k) {
       Values value;
       load(value, matrix_ + k * step);
@@ -87,13 +92,14 @@ class JacobiLanes {
     }
   }
 
-  /// The cosine and sine with tan 2t = 2 a.b / (|b|^2 - |a|^2). Sets the sign of `skewed` where the rows
-  /// were too far from orthogonal for this sweep to be the last.
-  LINEAMENT_KERNEL void find_turn(std::pair<Index, Index> pair, Scalar* turn, Masks& skewed) const {
+  /// The cosine and sine with tan 2t = 2 a.b / (|b|^2 - |a|^2). A rough angle will do, but no rough norm.
+  LINEAMENT_KERNEL void find_turn(std::pair<Index, Index> pair, Scalar* turn, Sweep& found) const {
     Values aa = {};
     Values bb = {};
     Values ab = {};
-    for (Index k = 0; k < size_; ++k) {
+    const Index length = size_;
+#pragma GCC unroll 8
+    for (Index k = 0; k < length; ++k) {
       Values a;
       Values b;
       load(a, row(pair.first) + k * step);
@@ -104,19 +110,23 @@ class JacobiLanes {
     }
     const Values idle =
         epsilon * epsilon * (aa + bb) - ab * ab;  // negative if a turn would show in the result
-    skewed |= reinterpret_cast<Masks>(idle + epsilon * aa * bb);
+    Values inverse;
+    Root::rough(inverse, aa + bb + tiny);
+    const Values skew = ab * inverse;
+    found.squared_skew += skew * skew;
 
     const Values gap = bb - aa;
     const Masks sign = reinterpret_cast<Masks>(gap) & std::numeric_limits<Bits<Scalar>>::min();
     const auto y = reinterpret_cast<Values>((reinterpret_cast<Masks>(2 * ab) ^ sign) &
                                             (reinterpret_cast<Masks>(idle) >> sign_shift));
     const Values square = gap * gap + y * y + tiny;
-    Values inverse;
-    inverse_root<2>(inverse, square);
+    Root::rough(inverse, square);
     const Values x = reinterpret_cast<Values>(reinterpret_cast<Masks>(gap) ^ sign) + square * inverse;
-    inverse_root<exact>(inverse, x * x + y * y);
+    Root::exact(inverse, x * x + y * y);
     store(Values{x * inverse}, turn);
-    store(Values{y * inverse}, turn + step);
+    const Values sine = y * inverse;
+    store(sine, turn + step);
+    found.squared_sines += sine * sine;
   }
 
   LINEAMENT_KERNEL void rotate(std::pair<Index, Index> pair, const Scalar* turn) const {
@@ -126,7 +136,9 @@ class JacobiLanes {
     load(sine, turn + step);
     Scalar* const first = row(pair.first);
     Scalar* const second = row(pair.second);
-    for (Index k = 0, end = size_ * step; k < end; k += step) {
+    const Index end = size_ * step;
+#pragma GCC unroll 8
+    for (Index k = 0; k < end; k += step) {
       Values a;
       Values b;
       load(a, first + k);
@@ -152,7 +164,7 @@ class JacobiLanes {
 
   Scalar* matrix_;
   Scalar* turns_;
-  Index size_;
+  Side size_;
 };
 
 /// Every pair of 0, ..., size - 1, as the rounds of a tournament by the circle method.
@@ -168,8 +180,9 @@ inline std::vector<std::pair<Index, Index>> round_robin(Index size) {
 }
 
 /// Each row of the panels holds a matrix of size x size values. Each gets a column, largest value first.
-template <class Scalar>
-Matrix<Scalar> singular_values(Panels<Scalar> matrices, Index size) {
+/// `Side` is `Index`, or a `std::integral_constant`, with which the loops unroll.
+template <class Scalar, class Side>
+Matrix<Scalar> singular_values(Panels<Scalar> matrices, Side size) {
   const auto pairs = round_robin(size);
   Panels<Scalar> values;
   Panels<Scalar> turns;
@@ -178,7 +191,8 @@ Matrix<Scalar> singular_values(Panels<Scalar> matrices, Index size) {
   dispatch([&](auto isa) LINEAMENT_KERNEL {
     constexpr int lanes = decltype(isa)::template lanes<Scalar>;
     for (Index i = 0; i < matrices.rows(); i += lanes) {
-      JacobiLanes<Scalar, lanes>(matrices.row(i), turns.row(0), size).solve(pairs.data(), values.row(i));
+      JacobiLanes<Scalar, lanes, Side>(matrices.row(i), turns.row(0), size)
+          .solve(pairs.data(), values.row(i));
     }
   });
   return values.columns();

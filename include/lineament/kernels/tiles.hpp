@@ -105,9 +105,12 @@ template <class Term, class T>
 void run_tiles(const TileJob<T>& job) {
   dispatch([job](auto isa) LINEAMENT_KERNEL {
     constexpr int width = decltype(isa)::registers / 4;  // the sums take half of the registers
-    Index column = 0;
-    for (; column + width <= job.columns; column += width) tile_rows<Term, 2, width>(isa, job, column);
-    for (; column < job.columns; ++column) tile_rows<Term, 4, 1>(isa, job, column);
+    // A last tile that overlaps the one before it costs less than several single columns.
+    const bool overlaps = !job.add_to_out && job.columns > width && job.columns % width > 1;
+    const Index end = overlaps ? job.columns : job.columns - job.columns % width;
+    for (Index column = 0; column < end; column += width)
+      tile_rows<Term, 2, width>(isa, job, std::min(column, end - width));
+    for (Index column = end; column < job.columns; ++column) tile_rows<Term, 4, 1>(isa, job, column);
   });
 }
 

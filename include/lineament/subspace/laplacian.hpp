@@ -76,12 +76,14 @@ struct LaplacianMap {
       spread = kernels::product<Scalar>(spread, rows, policy);
       const Matrix<Scalar> total = kernels::product<Scalar>(graph.apply(z.exact(), 1), rows, policy);
 
-      const Cholesky<Scalar> root(total, shift(total.trace(), spread.trace()), policy);
+      const Scalar s = shift(total.trace(), spread.trace());
+      const Cholesky<Scalar> root(total, s, policy);
       Matrix<Scalar> whitened =
           root.over_upper(kernels::transposed(root.over_upper(std::move(spread), policy)), policy);
       auto pairs = leading_eigenpairs(std::move(whitened), wanted, policy);
-      kernels::scale_columns(
-          pairs.vectors, [&](Index j) { return 1 / std::sqrt(detail::suppressed_share(pairs.values[j])); });
+      kernels::scale_columns(pairs.vectors, [&](Index j) {
+        return 1 / std::sqrt(detail::suppressed_share(pairs.values[j], s, total.trace()));
+      });
       return kernels::transposed(root.over_lower(kernels::transposed(pairs.vectors), policy));
     }
 
@@ -105,8 +107,8 @@ struct LaplacianMap {
       };
       Matrix<Scalar> reduced = times_root_d(kernels::transposed(times_root_d(over_c(gram_p))));
       kernels::mirror_lower(reduced);
-      const Matrix<Scalar> vectors =
-          detail::whitening_vectors(leading_eigenpairs(std::move(reduced), wanted, policy));
+      const Matrix<Scalar> vectors = detail::whitening_vectors(
+          leading_eigenpairs(std::move(reduced), wanted, policy), s, gram_p.trace());
       return z.combine(
           kernels::transposed(graph.apply(over_c(times_root_d(kernels::transposed(vectors))), 1)), policy);
     }

@@ -60,8 +60,14 @@ struct Lda {
     const Matrix<Scalar> solved = Cholesky<Scalar>(std::move(moments), shift, policy).solve(right, policy);
     const Wanted wanted{.count =
                             std::min(detail::checked_components(components.value_or(classes)), classes - 1)};
-    auto pairs = leading_eigenpairs(inner_products<Scalar>(means, solved, policy), wanted, policy);
-    Matrix<Scalar> directions = product<Scalar>(solved, detail::whitening_vectors(std::move(pairs)), policy);
+    Matrix<Scalar> reduced = inner_products<Scalar>(right, solved, policy);
+    if (tall) {  // E^T G (G + s I)^-1 E = I - s E^T (G + s I)^-1 E, which keeps the digits of 1 - t
+      kernels::scale(reduced.data(), -shift, reduced.size());
+      for (Index c = 0; c < classes; ++c) reduced(c, c) += 1;
+    }
+    const Matrix<Scalar> vectors =
+        detail::whitening_vectors(leading_eigenpairs(std::move(reduced), wanted, policy), shift, total);
+    Matrix<Scalar> directions = product<Scalar>(solved, vectors, policy);
     return {samples.mean(), tall ? samples.combine(directions, policy) : std::move(directions)};
   }
 
