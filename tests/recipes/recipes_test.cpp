@@ -133,6 +133,16 @@ TEST_CASE("sharing a dim light or a flat contrast with somebody is not enough fo
   });
 }
 
+TEST_CASE("a setting scores as its image does") {
+  const lm::Plane<float> face = lm::thumbnail_of(faces::probes().samples[0]);
+  const std::array settings{lm::setting_of(face, {92, 112})};
+  const lm::Image image = lm::to_image(settings[0].tones);
+  for_every_method([&](const std::string& /*method*/, const AnyRecogniser& gallery) {
+    const lm::Matrix<float> plain = gallery.model().score(lm::detail::ImageBatch(image), {});
+    CHECK((gallery.model().score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());
+  });
+}
+
 TEST_CASE("strangers stay strangers when most people are forgotten") {
   for_every_method([](const std::string& /*method*/, AnyRecogniser gallery) {
     while (gallery.people().size() > 2) gallery.forget(gallery.people().back().name);

@@ -24,6 +24,11 @@ concept Descriptor = requires(const Stage stage, const Plane<Scalar> image) {
   { stage.describe(image) } -> std::same_as<Vector<Scalar>>;
 };
 
+/// A filter or model whose result for a weighted mean of inputs is that mean of their results, but for
+/// rounding.
+template <class Stage>
+concept Affine = Stage::affine;
+
 /// Groups samples. The model has one centre per column, and assigns any sample to one of them.
 template <class Recipe, class Scalar = float>
 concept Clusterer = requires(const Recipe recipe, const Matrix<Scalar> samples, const Execution policy) {

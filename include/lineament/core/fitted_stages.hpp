@@ -30,10 +30,11 @@ class FittedStages;
 
 template <class Scalar, class... Subspaces, class Match>
 class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
-  using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
   using Store = ModelOf<Match, Matrix<Scalar>>;
 
  public:
+  using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
+
   /// Whether anything but the templates derives from the training samples. A store may deny it.
   static constexpr bool learns = sizeof...(Subspaces) > 0 || !requires { requires !Store::learns; };
 

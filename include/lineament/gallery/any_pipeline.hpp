@@ -38,7 +38,6 @@ class AnyPipeline {
 
   [[nodiscard]] ModelKind kind() const { return held_->kind(); }
   [[nodiscard]] bool learns() const { return held_->learns(); }
-  [[nodiscard]] bool resamples() const { return held_->resamples(); }
   [[nodiscard]] Index dimension() const { return held_->dimension(); }
   [[nodiscard]] Index people() const { return held_->people(); }
 
@@ -49,6 +48,11 @@ class AnyPipeline {
 
   [[nodiscard]] Matrix<float> score(const Batch& probes, const Execution& policy) const {
     return held_->score(probes, policy);
+  }
+
+  [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
+                                             const Execution& policy) const {
+    return held_->score_settings(settings, policy);
   }
 
   void save(Writer& out) const { held_->save(out); }
@@ -77,12 +81,13 @@ class AnyPipeline {
     [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
     [[nodiscard]] virtual ModelKind kind() const = 0;
     [[nodiscard]] virtual bool learns() const = 0;
-    [[nodiscard]] virtual bool resamples() const = 0;
     [[nodiscard]] virtual Index dimension() const = 0;
     [[nodiscard]] virtual Index people() const = 0;
     virtual void enrol(const Batch& samples, Labels labels, const Execution& policy) = 0;
     virtual void forget(Index person) = 0;
     [[nodiscard]] virtual Matrix<float> score(const Batch& probes, const Execution& policy) const = 0;
+    [[nodiscard]] virtual Matrix<float> score_settings(std::span<const Setting> settings,
+                                                       const Execution& policy) const = 0;
     virtual void save(Writer& out) const = 0;
   };
 
@@ -95,7 +100,6 @@ class AnyPipeline {
     }
     [[nodiscard]] ModelKind kind() const override { return model.kind(); }
     [[nodiscard]] bool learns() const override { return model.learns(); }
-    [[nodiscard]] bool resamples() const override { return model.resamples(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }
     [[nodiscard]] Index people() const override { return model.people(); }
     void forget(Index person) override { model.forget(person); }
@@ -107,6 +111,11 @@ class AnyPipeline {
 
     [[nodiscard]] Matrix<float> score(const Batch& probes, const Execution& policy) const override {
       return model.score(probes, policy);
+    }
+
+    [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
+                                               const Execution& policy) const override {
+      return model.score_settings(settings, policy);
     }
 
     Model model;

@@ -2,15 +2,19 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 #include <string>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <lineament/core/fitted_stages.hpp>
 #include <lineament/core/pipeline.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/batches.hpp>
+#include <lineament/kernels/product.hpp>
 
 namespace lineament {
 
@@ -32,6 +36,12 @@ struct ModelKind {
 };
 
 namespace detail {
+
+template <class Tuple>
+inline constexpr bool all_affine = false;
+
+template <class... Stages>
+inline constexpr bool all_affine<std::tuple<Stages...>> = (Affine<Stages> && ...);
 
 /// Runs one image through stages that have nothing to learn, while it is in cache.
 template <class Scalar, class... Fixed>
@@ -91,7 +101,13 @@ class FittedPipeline {
                                        decltype(std::declval<Stages>().matcher())>;
   using Batch = std::conditional_t<Stages::takes_images, detail::ImageBatch, detail::VectorBatch<Scalar>>;
 
-  FittedPipeline(Fixed fixed, Learned learned) : fixed_(std::move(fixed)), learned_(std::move(learned)) {}
+  FittedPipeline(Fixed fixed, Learned learned) : fixed_(std::move(fixed)), learned_(std::move(learned)) {
+    if constexpr (affine) {
+      std::vector<Setting> corners(tones + 1, {Plane<float>::Zero(Setting::side, Setting::side), {}});
+      for (Index i = 0; i < tones; ++i) detail::at(corners, i).tones(i) = 1;
+      corners_ = encode(corners, {});
+    }
+  }
 
   static ModelKind kind() {
     return {std::string(Recipe::name),
@@ -100,9 +116,6 @@ class FittedPipeline {
 
   /// Whether anything but the templates derives from the training samples.
   static bool learns() { return Learned::learns; }
-
-  /// Whether it takes images of any size.
-  static bool resamples() { return Stages::template begins_with<Resize>; }
 
   /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return learned_.dimension(); }
@@ -122,6 +135,21 @@ class FittedPipeline {
     return learned_.store().score(encode(probes, policy), policy);
   }
 
+  /// A setting is a weighted mean of the corners, so affine stages need not run again.
+  [[nodiscard]] Matrix<Scalar> score_settings(std::span<const Setting> settings,
+                                              const Execution& policy) const {
+    if constexpr (affine) {
+      Matrix<Scalar> weights(tones + 1, std::ssize(settings));
+      for (Index j = 0; j < weights.cols(); ++j) {
+        std::copy_n(detail::at(settings, j).tones.data(), tones, &weights(0, j));
+        weights(tones, j) = 1 - std::reduce(&weights(0, j), &weights(tones, j));
+      }
+      return learned_.store().score(kernels::product<Scalar>(corners_, weights, policy), policy);
+    } else {
+      return learned_.store().score(encode(settings, policy), policy);
+    }
+  }
+
   void save(Writer& out) const { out.write(kind(), fixed_, learned_); }
 
   static FittedPipeline load(Reader& in) {
@@ -131,12 +159,25 @@ class FittedPipeline {
   }
 
  private:
+  static constexpr Index tones = Setting::side * Setting::side;
+  static constexpr bool resamples = Stages::template begins_with<Resize>;
+  static constexpr bool affine =
+      resamples && detail::all_affine<Fixed> && detail::all_affine<typename Learned::Models>;
+
+  [[nodiscard]] Matrix<Scalar> encode(std::span<const Setting> settings, const Execution& policy) const {
+    std::vector<Image> images;
+    for (const auto& [plane, size] : settings)
+      images.push_back(to_image(resamples ? plane : Resize{size.width, size.height}.filter(plane)));
+    return encode(Batch(images), policy);
+  }
+
   [[nodiscard]] Matrix<Scalar> encode(const Batch& samples, const Execution& policy) const {
     return learned_.project(detail::features_of<Scalar>(fixed_, samples, policy), policy);
   }
 
   Fixed fixed_;
   Learned learned_;
+  Matrix<Scalar> corners_;  // if affine, the codes of the settings with one white tone, and then of black
 };
 
 }  // namespace lineament

@@ -23,7 +23,7 @@ template <class Model>
 void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Claim>& claims, Thresholds bars,
                    const Execution& policy) {
   std::vector<Index> examined;
-  std::vector<Image> settings;
+  std::vector<Setting> settings;
   for (Index j = 0; j < probes.count(); ++j) {
     if (at(claims, j).verdict != Verdict::match) continue;
     const Plane<float> thumbnail = thumbnail_of(probes[j]);
@@ -31,13 +31,11 @@ void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Cla
       at(claims, j).verdict = Verdict::featureless;
       continue;
     }
-    const Plane<float> setting = setting_of(thumbnail);
-    const auto [width, height] = probes[j].size();
-    settings.push_back(to_image(model.resamples() ? setting : Resize{width, height}.filter(setting)));
+    settings.push_back(setting_of(thumbnail, probes[j].size()));
     examined.push_back(j);
   }
   if (examined.empty()) return;
-  const auto scores = model.score(ImageBatch(settings), policy);
+  const auto scores = model.score_settings(settings, policy);
   for (Index i = 0; i < scores.cols(); ++i) {
     Claim& claim = at(claims, at(examined, i));
     const double bar = bars.at(probes.resolution(at(examined, i)));

@@ -46,11 +46,19 @@ inline bool is_noise(Plane<float> thumbnail) {
   return together <= 2 * least_correlation * kernels::dot(pixels, pixels, thumbnail.size());
 }
 
-/// What is left of an image without its face: the light and the background, in at most 4 pixels a side.
-inline Plane<float> setting_of(const Plane<float>& thumbnail) {
-  return Resize{detail::ceil_div(thumbnail.cols(), 4), detail::ceil_div(thumbnail.rows(), 4),
-                Resampling::area}
-      .filter(thumbnail);
+/// What is left of an image without its face: the light and the background.
+struct Setting {
+  static constexpr Index side = 4;
+
+  Plane<float> tones;  // side x side
+  Size size;           // of the image
+};
+
+/// A tone stands for at least 4 by 4 pixels, or it would keep too much of a tiny face.
+inline Setting setting_of(const Plane<float>& thumbnail, Size size) {
+  const Resize coarse{detail::ceil_div(thumbnail.cols(), 4), detail::ceil_div(thumbnail.rows(), 4),
+                      Resampling::area};
+  return {Resize{Setting::side, Setting::side}.filter(coarse.filter(thumbnail)), size};
 }
 
 /// A small probe has lost the detail that sets faces apart, so it can lie closer to somebody's template

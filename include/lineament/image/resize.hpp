@@ -23,6 +23,7 @@ struct Resize {
   Index height = 64;
   Resampling resampling = Resampling::linear;
 
+  static constexpr bool affine = true;
   static std::string tag() { return "resize"; }
 
   template <class Scalar>

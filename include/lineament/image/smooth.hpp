@@ -16,6 +16,7 @@ struct Smooth {
   /// In pixels. 0 changes nothing.
   double sigma = 1;
 
+  static constexpr bool affine = true;
   static std::string tag() { return "smooth"; }
 
   template <class Scalar>

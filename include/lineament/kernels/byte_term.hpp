@@ -1,4 +1,4 @@
-// The one primitive that needs intrinsics: each 32-bit lane gains the inner product of four signed bytes.
+// The primitive of the integer format: each 32-bit lane gains the inner product of four signed bytes.
 #pragma once
 
 #include <cstdint>

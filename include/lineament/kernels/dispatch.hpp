@@ -72,6 +72,17 @@ LINEAMENT_KERNEL inline void load(Values& values, const T* from) {
   std::memcpy(&values, from, sizeof values);
 }
 
+/// For values that are used several times: g++ tuned for AMD would load them again for each use.
+template <class Values, class T>
+LINEAMENT_KERNEL inline void load_once(Values& values, const T* from) {
+  Values held;
+  load(held, from);
+#if defined(__x86_64__) && !defined(__clang__)
+  asm("" : "+v"(held));
+#endif
+  values = held;
+}
+
 template <class Values, class T>
 LINEAMENT_KERNEL inline void store(const Values& values, T* to) {
   std::memcpy(to, &values, sizeof values);

@@ -7,9 +7,13 @@
 #include <vector>
 
 #include <lineament/kernels/inverse_root.hpp>
+#include <lineament/kernels/multiply_add.hpp>
 #include <lineament/kernels/panels.hpp>
 
 namespace lineament::kernels {
+
+/// Where two rows of a panel's matrices begin.
+using RowPair = std::pair<Index, Index>;
 
 /// Rotates pairs of rows until all are orthogonal; their norms are then the singular values. Lanes cannot
 /// branch, so tests are made with sign bits.
@@ -20,30 +24,19 @@ class JacobiLanes {
   using Masks = Pack<Bits<Scalar>, Lanes>;
 
  public:
-  /// Each pointer is to the first lane's value in a panel. `turns` has room for `size` values a lane.
-  LINEAMENT_KERNEL JacobiLanes(Scalar* matrix, Scalar* turns, Side size)
-      : matrix_(matrix), turns_(turns), size_(size) {}
+  /// `spare` has room for size + 1 values of each matrix in the panel.
+  LINEAMENT_KERNEL JacobiLanes(Scalar* panel, Scalar* spare, Side size)
+      : panel_(panel), gains_(spare), turns_(spare + step), size_(size) {}
 
-  /// `pairs` holds rounds of size / 2 pairs of rows that share none. The values come out largest first.
-  LINEAMENT_KERNEL void solve(const std::pair<Index, Index>* pairs, Scalar* values) {
-    Values gain;
-    normalise(gain);
-    const Index round = size_ / 2;
+  /// `pairs` holds rounds of size / 2 pairs that share no row. The values come out largest first.
+  LINEAMENT_KERNEL void solve(const RowPair* pairs, Scalar* values) const {
+    for (Index lane = 0; lane < step; lane += Lanes) normalise(lane);
     for (int sweep = 0; sweep < max_sweeps; ++sweep) {
       Sweep found;
-      for (Index first = 0; first < size_ * (size_ - 1) / 2; first += round) {
-        for (Index i = 0; i < round; ++i) find_turn(pairs[first + i], turns_ + 2 * i * step, found);
-        for (Index i = 0; i < round; ++i) rotate(pairs[first + i], turns_ + 2 * i * step);
-      }
+      for (Index first = 0; first < size_ * (size_ - 1) / 2; first += size_ / 2) play(pairs + first, found);
       if (found.settled()) break;
     }
-    for (Index i = 0; i < size_; ++i) {
-      Values square;
-      Values inverse;
-      sum_squares(square, row(i), size_);
-      Root::exact(inverse, square + tiny);
-      insert(square * inverse / gain, values, i);
-    }
+    for (Index lane = 0; lane < step; lane += Lanes) sort_norms(lane, values + lane);
   }
 
  private:
@@ -53,8 +46,6 @@ class JacobiLanes {
   static constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
   static constexpr Scalar tolerance = 64 * epsilon;
   static constexpr Scalar tiny = 128 * std::numeric_limits<Scalar>::min();
-
-  [[nodiscard]] LINEAMENT_KERNEL Scalar* row(Index i) const { return matrix_ + i * size_ * step; }
 
   /// What a sweep found. The skew that it leaves is about the skew that it met times the sines that it
   /// turned.
@@ -71,80 +62,128 @@ class JacobiLanes {
     }
   };
 
-  LINEAMENT_KERNEL static void sum_squares(Values& sum, const Scalar* from, Index count) {
-    sum = Values{};
-    for (Index k = 0; k < count; ++k) {
-      Values value;
-      load(value, from + k * step);
-      sum += value * value;
-    }
+  /// One round. A step goes over all its pairs before the next begins, so none waits for its own roots.
+  LINEAMENT_KERNEL void play(const RowPair* pairs, Sweep& found) const {
+    const auto for_each_turn = [&](const auto& visit) LINEAMENT_KERNEL {
+      for (Index i = 0; i < size_ / 2; ++i) {
+        for (Index lane = 0; lane < step; lane += Lanes)
+          visit(panel_ + pairs[i].first + lane, panel_ + pairs[i].second + lane,
+                turns_ + 2 * i * step + lane);
+      }
+    };
+    for_each_turn([&](auto* a, auto* b, auto* turn)
+                      LINEAMENT_KERNEL { find_double_turn(a, b, turn, found); });
+    for_each_turn([](auto* /*a*/, auto* /*b*/, auto* turn) LINEAMENT_KERNEL { halve(turn); });
+    for_each_turn([&](auto* /*a*/, auto* /*b*/, auto* turn) LINEAMENT_KERNEL { make_unit(turn, found); });
+    for_each_turn([&](auto* a, auto* b, auto* turn) LINEAMENT_KERNEL { rotate(a, b, turn); });
   }
 
-  /// At unit norm, the thresholds below need no scale and fourth powers cannot overflow.
-  LINEAMENT_KERNEL void normalise(Values& gain) {
-    Values square;
-    sum_squares(square, matrix_, size_ * size_);
-    Root::rough(gain, square + tiny);
-    for (Index k = 0; k < size_ * size_; ++k) {
-      Values value;
-      load(value, matrix_ + k * step);
-      store(Values{value * gain}, matrix_ + k * step);
-    }
-  }
+  /// Two values a lane: a point in the plane, or one element of each of two rows.
+  struct Point {
+    Values x;
+    Values y;
 
-  /// The cosine and sine with tan 2t = 2 a.b / (|b|^2 - |a|^2). A rough angle will do, but no rough norm.
-  LINEAMENT_KERNEL void find_turn(std::pair<Index, Index> pair, Scalar* turn, Sweep& found) const {
+    LINEAMENT_KERNEL Point(const Scalar* first, const Scalar* second) {
+      load_once(x, first);
+      load_once(y, second);
+    }
+  };
+
+  /// A point at the angle 2t, where tan 2t = 2 a.b / (|b|^2 - |a|^2).
+  LINEAMENT_KERNEL void find_double_turn(const Scalar* a, const Scalar* b, Scalar* turn, Sweep& found) const {
     Values aa = {};
     Values bb = {};
     Values ab = {};
-    const Index length = size_;
+    const Index end = size_ * step;
 #pragma GCC unroll 8
-    for (Index k = 0; k < length; ++k) {
-      Values a;
-      Values b;
-      load(a, row(pair.first) + k * step);
-      load(b, row(pair.second) + k * step);
-      aa += a * a;
-      bb += b * b;
-      ab += a * b;
+    for (Index k = 0; k < end; k += step) {
+      const Point element(a + k, b + k);
+      multiply_add(aa, element.x, element.x);
+      multiply_add(bb, element.y, element.y);
+      multiply_add(ab, element.x, element.y);
     }
-    const Values idle =
-        epsilon * epsilon * (aa + bb) - ab * ab;  // negative if a turn would show in the result
     Values inverse;
     Root::rough(inverse, aa + bb + tiny);
     const Values skew = ab * inverse;
+    const Values idle = epsilon * epsilon - skew * skew;  // negative if a turn would show in the result
     found.squared_skew += skew * skew;
 
-    const Values gap = bb - aa;
-    const Masks sign = reinterpret_cast<Masks>(gap) & std::numeric_limits<Bits<Scalar>>::min();
-    const auto y = reinterpret_cast<Values>((reinterpret_cast<Masks>(2 * ab) ^ sign) &
-                                            (reinterpret_cast<Masks>(idle) >> sign_shift));
-    const Values square = gap * gap + y * y + tiny;
+    const auto gap = reinterpret_cast<Masks>(bb - aa);
+    const Masks sign = gap & std::numeric_limits<Bits<Scalar>>::min();
+    store(Masks{gap ^ sign}, turn);
+    store(Masks{(reinterpret_cast<Masks>(2 * ab) ^ sign) & (reinterpret_cast<Masks>(idle) >> sign_shift)},
+          turn + step);
+  }
+
+  /// Adding a point's length to its x halves its angle. A rough angle will do.
+  LINEAMENT_KERNEL static void halve(Scalar* turn) {
+    const Point point(turn, turn + step);
+    const Values square = point.x * point.x + (point.y * point.y + tiny);
+    Values inverse;
     Root::rough(inverse, square);
-    const Values x = reinterpret_cast<Values>(reinterpret_cast<Masks>(gap) ^ sign) + square * inverse;
-    Root::exact(inverse, x * x + y * y);
-    store(Values{x * inverse}, turn);
-    const Values sine = y * inverse;
+    store(Values{point.x + square * inverse}, turn);
+  }
+
+  /// Leaves the cosine and the sine. A rough length would change the singular values.
+  LINEAMENT_KERNEL static void make_unit(Scalar* turn, Sweep& found) {
+    const Point point(turn, turn + step);
+    Values inverse;
+    Root::exact(inverse, point.x * point.x + point.y * point.y);
+    const Values sine = point.y * inverse;
+    store(Values{point.x * inverse}, turn);
     store(sine, turn + step);
     found.squared_sines += sine * sine;
   }
 
-  LINEAMENT_KERNEL void rotate(std::pair<Index, Index> pair, const Scalar* turn) const {
-    Values cosine;
-    Values sine;
-    load(cosine, turn);
-    load(sine, turn + step);
-    Scalar* const first = row(pair.first);
-    Scalar* const second = row(pair.second);
+  LINEAMENT_KERNEL void rotate(Scalar* a, Scalar* b, const Scalar* turn) const {
+    const Point unit(turn, turn + step);
     const Index end = size_ * step;
 #pragma GCC unroll 8
     for (Index k = 0; k < end; k += step) {
-      Values a;
-      Values b;
-      load(a, first + k);
-      load(b, second + k);
-      store(Values{cosine * a - sine * b}, first + k);
-      store(Values{sine * a + cosine * b}, second + k);
+      const Point element(a + k, b + k);
+      store(Values{unit.x * element.x - unit.y * element.y}, a + k);
+      store(Values{unit.y * element.x + unit.x * element.y}, b + k);
+    }
+  }
+
+  LINEAMENT_KERNEL void squared_norm(Values& sum, Index row, Index lane) const {
+    sum = Values{};
+    const Index length = size_;
+#pragma GCC unroll 8
+    for (Index k = 0; k < length; ++k) {
+      Values value;
+      load(value, panel_ + lane + (row * length + k) * step);
+      sum += value * value;
+    }
+  }
+
+  /// At unit norm, the thresholds need no scale and fourth powers cannot overflow.
+  LINEAMENT_KERNEL void normalise(Index lane) const {
+    Values total = {};
+    for (Index row = 0; row < size_; ++row) {
+      Values square;
+      squared_norm(square, row, lane);
+      total += square;
+    }
+    Values gain;
+    Root::rough(gain, total + tiny);
+    store(gain, gains_ + lane);
+    for (Index k = 0; k < size_ * size_; ++k) {
+      Values value;
+      load(value, panel_ + lane + k * step);
+      store(Values{value * gain}, panel_ + lane + k * step);
+    }
+  }
+
+  LINEAMENT_KERNEL void sort_norms(Index lane, Scalar* values) const {
+    Values gain;
+    load(gain, gains_ + lane);
+    for (Index i = 0; i < size_; ++i) {
+      Values square;
+      Values inverse;
+      squared_norm(square, i, lane);
+      Root::exact(inverse, square + tiny);
+      insert(square * inverse / gain, values, i);
     }
   }
 
@@ -162,19 +201,21 @@ class JacobiLanes {
     store(carried, sorted + count * step);
   }
 
-  Scalar* matrix_;
+  Scalar* panel_;
+  Scalar* gains_;
   Scalar* turns_;
   Side size_;
 };
 
-/// Every pair of 0, ..., size - 1, as the rounds of a tournament by the circle method.
-inline std::vector<std::pair<Index, Index>> round_robin(Index size) {
+/// Every pair of `size` rows that lie `stride` apart, as the rounds of a tournament by the circle method.
+inline std::vector<RowPair> round_robin(Index size, Index stride) {
   const Index circle = size - 1 + size % 2;
-  std::vector<std::pair<Index, Index>> pairs;
+  std::vector<RowPair> pairs;
+  pairs.reserve(detail::to_size(size * (size - 1) / 2));
   for (Index round = 0; round < circle; ++round) {
-    if (circle < size) pairs.emplace_back(round, circle);
+    if (circle < size) pairs.emplace_back(round * stride, circle * stride);
     for (Index i = 1; i <= circle / 2; ++i)
-      pairs.emplace_back((round + i) % circle, (round + circle - i) % circle);
+      pairs.emplace_back((round + i) % circle * stride, (round + circle - i) % circle * stride);
   }
   return pairs;
 }
@@ -183,15 +224,15 @@ inline std::vector<std::pair<Index, Index>> round_robin(Index size) {
 /// `Side` is `Index`, or a `std::integral_constant`, with which the loops unroll.
 template <class Scalar, class Side>
 Matrix<Scalar> singular_values(Panels<Scalar> matrices, Side size) {
-  const auto pairs = round_robin(size);
+  const auto pairs = round_robin(size, size * Panels<Scalar>::height);
   Panels<Scalar> values;
-  Panels<Scalar> turns;
+  Panels<Scalar> spare;
   values.resize(matrices.rows(), size);
-  turns.resize(1, size);
+  spare.resize(1, size + 1);
   dispatch([&](auto isa) LINEAMENT_KERNEL {
     constexpr int lanes = decltype(isa)::template lanes<Scalar>;
-    for (Index i = 0; i < matrices.rows(); i += lanes) {
-      JacobiLanes<Scalar, lanes, Side>(matrices.row(i), turns.row(0), size)
+    for (Index i = 0; i < matrices.rows(); i += Panels<Scalar>::height) {
+      JacobiLanes<Scalar, lanes, Side>(matrices.row(i), spare.row(0), size)
           .solve(pairs.data(), values.row(i));
     }
   });

@@ -3,14 +3,14 @@
 
 #include <limits>
 
-#include <lineament/kernels/dispatch.hpp>
+#include <lineament/kernels/multiply_add.hpp>
 
 namespace lineament::kernels {
 
 struct ProductTerm {
   template <class Values, class T>
   LINEAMENT_KERNEL static void add(auto /*isa*/, Values& sum, const Values& a, T b) {
-    sum += a * b;
+    multiply_add(sum, a, Values{b - Values{}});  // b in every lane
   }
 };
 
@@ -19,7 +19,7 @@ struct SquaredDifferenceTerm {
   template <class Values, class T>
   LINEAMENT_KERNEL static void add(auto /*isa*/, Values& sum, const Values& a, T b) {
     const Values difference = a - b;
-    sum += difference * difference;
+    multiply_add(sum, difference, difference);
   }
 };
 

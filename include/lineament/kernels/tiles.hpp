@@ -57,7 +57,7 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   for (Index k = 0; k < depth; ++k) {
     Values a[vectors];
 #pragma GCC unroll 8
-    for (int v = 0; v < Vectors; ++v) load(a[v], left[v] + k * Panels<T>::height);
+    for (int v = 0; v < Vectors; ++v) load_once(a[v], left[v] + k * Panels<T>::height);
 #pragma GCC unroll 8
     for (int j = 0; j < Width; ++j) {
       T b;

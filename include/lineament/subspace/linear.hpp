@@ -14,6 +14,8 @@ namespace lineament {
 template <class Scalar>
 class LinearProjection {
  public:
+  static constexpr bool affine = true;
+
   /// `basis` has one direction per column.
   LinearProjection(Vector<Scalar> mean, Matrix<Scalar> basis)
       : mean_(std::move(mean)), basis_(std::move(basis)) {

@@ -16,6 +16,8 @@ namespace lineament {
 template <class Scalar>
 class QuantisedProjection {
  public:
+  static constexpr bool affine = true;
+
   explicit QuantisedProjection(const LinearProjection<Scalar>& exact, const Execution& policy = {})
       : mean_(exact.mean()), weights_({exact.basis(), Vector<Scalar>::Zero(mean_.size()), policy}) {}
 

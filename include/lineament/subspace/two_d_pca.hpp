@@ -16,6 +16,8 @@ namespace lineament {
 template <class Scalar>
 class TwoDPcaModel {
  public:
+  static constexpr bool affine = true;
+
   TwoDPcaModel(Plane<Scalar> mean, const Matrix<Scalar>& axes) : mean_(std::move(mean)) {
     detail::require(mean_.size() > 0 && axes.cols() > 0 && axes.rows() == mean_.cols(), "expected axes of ",
                     mean_.cols(), " values, got a ", axes.rows(), " by ", axes.cols(), " matrix");
