@@ -24,7 +24,7 @@ class JacobiLanes {
   using Masks = Pack<Bits<Scalar>, Lanes>;
 
  public:
-  /// `spare` has room for size + 1 values of each matrix in the panel.
+  /// `spare` has room for 2 size values of each matrix in the panel.
   LINEAMENT_KERNEL JacobiLanes(Scalar* panel, Scalar* spare, Side size)
       : panel_(panel), gains_(spare), turns_(spare + step), size_(size) {}
 
@@ -68,12 +68,11 @@ class JacobiLanes {
       for (Index i = 0; i < size_ / 2; ++i) {
         for (Index lane = 0; lane < step; lane += Lanes)
           visit(panel_ + pairs[i].first + lane, panel_ + pairs[i].second + lane,
-                turns_ + 2 * i * step + lane);
+                turns_ + 3 * i * step + lane);
       }
     };
-    for_each_turn([&](auto* a, auto* b, auto* turn)
-                      LINEAMENT_KERNEL { find_double_turn(a, b, turn, found); });
-    for_each_turn([](auto* /*a*/, auto* /*b*/, auto* turn) LINEAMENT_KERNEL { halve(turn); });
+    for_each_turn([&](auto* a, auto* b, auto* turn) LINEAMENT_KERNEL { measure(a, b, turn); });
+    for_each_turn([&](auto* /*a*/, auto* /*b*/, auto* turn) LINEAMENT_KERNEL { aim(turn, found); });
     for_each_turn([&](auto* /*a*/, auto* /*b*/, auto* turn) LINEAMENT_KERNEL { make_unit(turn, found); });
     for_each_turn([&](auto* a, auto* b, auto* turn) LINEAMENT_KERNEL { rotate(a, b, turn); });
   }
@@ -89,8 +88,8 @@ class JacobiLanes {
     }
   };
 
-  /// A point at the angle 2t, where tan 2t = 2 a.b / (|b|^2 - |a|^2).
-  LINEAMENT_KERNEL void find_double_turn(const Scalar* a, const Scalar* b, Scalar* turn, Sweep& found) const {
+  /// Leaves |b|^2 - |a|^2, a.b and |a|^2 + |b|^2.
+  LINEAMENT_KERNEL void measure(const Scalar* a, const Scalar* b, Scalar* turn) const {
     Values aa = {};
     Values bb = {};
     Values ab = {};
@@ -102,26 +101,30 @@ class JacobiLanes {
       multiply_add(bb, element.y, element.y);
       multiply_add(ab, element.x, element.y);
     }
-    Values inverse;
-    Root::rough(inverse, aa + bb + tiny);
-    const Values skew = ab * inverse;
-    const Values idle = epsilon * epsilon - skew * skew;  // negative if a turn would show in the result
-    found.squared_skew += skew * skew;
-
-    const auto gap = reinterpret_cast<Masks>(bb - aa);
-    const Masks sign = gap & std::numeric_limits<Bits<Scalar>>::min();
-    store(Masks{gap ^ sign}, turn);
-    store(Masks{(reinterpret_cast<Masks>(2 * ab) ^ sign) & (reinterpret_cast<Masks>(idle) >> sign_shift)},
-          turn + step);
+    store(Values{bb - aa}, turn);
+    store(ab, turn + step);
+    store(Values{aa + bb + tiny}, turn + 2 * step);
   }
 
-  /// Adding a point's length to its x halves its angle. A rough angle will do.
-  LINEAMENT_KERNEL static void halve(Scalar* turn) {
-    const Point point(turn, turn + step);
-    const Values square = point.x * point.x + (point.y * point.y + tiny);
+  /// A point at the angle t, where tan 2t = 2 a.b / (|b|^2 - |a|^2): adding a point's length to its x halves
+  /// its angle. A rough angle will do.
+  LINEAMENT_KERNEL static void aim(Scalar* turn, Sweep& found) {
+    const auto [gap, ab] = Point(turn, turn + step);
+    Values total;
     Values inverse;
+    load(total, turn + 2 * step);
+    Root::rough(inverse, total);
+    const Values skew = ab * inverse;
+    found.squared_skew += skew * skew;
+
+    const Masks shows =
+        reinterpret_cast<Masks>(epsilon * epsilon * total - ab * ab) >> sign_shift;  // in the result
+    const Masks sign = reinterpret_cast<Masks>(gap) & std::numeric_limits<Bits<Scalar>>::min();
+    const auto y = reinterpret_cast<Values>((reinterpret_cast<Masks>(2 * ab) ^ sign) & shows);
+    const Values square = y * y + (gap * gap + tiny);
     Root::rough(inverse, square);
-    store(Values{point.x + square * inverse}, turn);
+    store(Values{reinterpret_cast<Values>(reinterpret_cast<Masks>(gap) ^ sign) + square * inverse}, turn);
+    store(y, turn + step);
   }
 
   /// Leaves the cosine and the sine. A rough length would change the singular values.
@@ -228,7 +231,7 @@ Matrix<Scalar> singular_values(Panels<Scalar> matrices, Side size) {
   Panels<Scalar> values;
   Panels<Scalar> spare;
   values.resize(matrices.rows(), size);
-  spare.resize(1, size + 1);
+  spare.resize(1, 2 * size);
   dispatch([&](auto isa) LINEAMENT_KERNEL {
     constexpr int lanes = decltype(isa)::template lanes<Scalar>;
     for (Index i = 0; i < matrices.rows(); i += Panels<Scalar>::height) {
