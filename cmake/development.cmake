@@ -10,6 +10,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/warnings.txt lineament_warnings)
 add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERRORS}>:-Werror>)
+# These come from the optimiser, whose false alarms vary with the processor that -march=native finds.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-error=array-bounds;-Wno-error=maybe-uninitialized>")
 
 add_library(lineament_methods STATIC EXCLUDE_FROM_ALL examples/program/methods.cpp)
 target_link_libraries(lineament_methods PUBLIC lineament::io)

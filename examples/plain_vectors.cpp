@@ -32,7 +32,7 @@ struct Rings {
 /// How many probes an SVM puts on their own ring. Training samples and probes share their labels.
 int classified(const lm::Matrix<float>& samples, const lm::Matrix<float>& probes,
                const std::vector<lm::Index>& ring) {
-  auto svm = lm::LinearSvm{.standardise = false}.fit(samples, ring);
+  auto svm = lm::LinearSvm{}.fit(samples, ring);
   svm.enrol(samples, ring);
   const lm::Matrix<float> scores = svm.score(probes);
   int right = 0;

@@ -123,9 +123,17 @@ TEST_CASE("an enrolment that fails changes nothing") {
   auto gallery = trained();
   CHECK_FAILS(InputError, "sample 2 of \"Ada\"", gallery.enrol("Ada", std::vector{photo(40), blank()}));
   CHECK_FAILS(InputError, "got none", gallery.enrol("Ada", std::vector<lm::Image>{}));
+  CHECK_FAILS(InputError, "at least 32 pixels", gallery.enrol("Ada", lm::testing::draw_face(40, 0, {8, 8})));
   for (const char* name : {"", " Ada", "A\nda", "\xff"})
     CHECK_FAILS(InputError, "expected a name", gallery.enrol(name, photo(40)));
   CHECK((lm::to_bytes(gallery) == lm::to_bytes(trained())));
+}
+
+TEST_CASE("a model trained on small photos enrols photos of that size") {
+  auto gallery = lm::train(lm::Fisherfaces{}, lm::testing::DrawnFaces{.people = 15, .size = {20, 24}}.draw());
+  gallery = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
+  CHECK(gallery.enrol("Ada", lm::testing::draw_face(40, 0, {18, 22})).new_person);
+  CHECK_FAILS(InputError, "at least 15 pixels", gallery.enrol("Ada", lm::testing::draw_face(40, 1, {8, 8})));
 }
 
 TEST_CASE("forgetting leaves no trace but the fit, and says so") {

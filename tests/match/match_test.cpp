@@ -101,7 +101,7 @@ TEST_CASE_TEMPLATE("the other matchers keep the laws", Scalar, float, double) {
   CHECK(check_matcher<Scalar>(lm::Bayesian{.components = 4}) == "");
   CHECK(check_matcher<Scalar>(lm::Bayesian{.components = 4, .score = lm::BayesianScore::posterior}) == "");
   CHECK(check_matcher<Scalar>(lm::LinearSvm{}) == "");
-  CHECK(check_matcher<Scalar>(lm::LinearSvm{.standardise = false}) == "");
+  CHECK(check_matcher<Scalar>(lm::LinearSvm{.standardise = true}) == "");
 }
 
 TEST_CASE("either sign scores a probe and its negative alike") {
@@ -155,7 +155,7 @@ TEST_CASE_TEMPLATE("each SVM is optimal for the people enrolled now, however the
                    float, double) {
   const auto [samples, labels] =
       lm::testing::Blobs{.classes = 12, .each = 5, .length = 8, .spread = 0.7}.draw<Scalar>();
-  auto store = lm::LinearSvm{.cost = 2, .standardise = false}.fit(samples, labels);
+  auto store = lm::LinearSvm{.cost = 2}.fit(samples, labels);
   for (Index i = 0; i < 60; ++i) store.enrol(samples.col(i), std::vector{i % 12});
   store.forget(11);
 
@@ -172,6 +172,30 @@ TEST_CASE_TEMPLATE("each SVM is optimal for the people enrolled now, however the
   CHECK(relative_error(wide(store.score(samples.col(0))),
                        times(wide(store.weights()).transpose(), prepared.col(0))) < tolerance<Scalar>);
   CHECK_FAILS(InputError, "expected a cost", lm::LinearSvm{.cost = 0}.fit(samples, labels));
+}
+
+TEST_CASE("the SVM separates classes of unequal size, and says when it cannot converge") {
+  Matrix<float> samples = lm::Random(0).normal(2, 110);
+  std::vector<Index> labels(110);
+  std::fill(labels.begin() + 100, labels.end(), 1);
+  auto overlapping = lm::LinearSvm{.cost = 1e6}.fit(samples, labels);
+  CHECK_FAILS(InputError, "lower the cost", overlapping.enrol(samples, labels));
+
+  samples.rightCols(10).array() += 10;
+  auto store = lm::LinearSvm{}.fit(samples, labels);
+  store.enrol(samples, labels);
+  CHECK(lm::testing::laws::best_rows(store.score(samples)) == labels);
+}
+
+TEST_CASE("with one sample a person, the posterior ranks by distance") {
+  const auto [samples, labels] = lm::testing::Blobs{.classes = 30, .each = 1}.draw();
+  const Matrix<float> probes = lm::Random(1).normal(samples.rows(), 50);
+  const auto ranks = [&, &samples = samples, &labels = labels](const auto& matcher) {
+    auto store = matcher.fit(samples, labels);
+    store.enrol(samples, labels);
+    return lm::testing::laws::best_rows(store.score(probes));
+  };
+  CHECK(ranks(lm::Bayesian{.score = lm::BayesianScore::posterior}) == ranks(lm::NearestNeighbour{}));
 }
 
 TEST_SUITE_END();

@@ -150,6 +150,12 @@ TEST_CASE("strangers stay strangers when most people are forgotten") {
   });
 }
 
+TEST_CASE("an SVM's plain margin ranks people, but names nobody") {
+  const auto gallery = lm::train(lm::PcaSvm{.svm = {}}, faces::staff());
+  CHECK(faces::tally(gallery, faces::probes()).ranked_first > 0.9);
+  CHECK(gallery.identify(faces::staff().samples[0]).verdict == lm::Verdict::uncalibrated);
+}
+
 TEST_CASE("tom-2dpca recognises inverted probes as it does plain ones") {
   CHECK(faces::tally(train("tom-2dpca", faces::staff()), toned(faces::probes(), -1, 1)).ranked_first > 0.9);
 }

@@ -166,4 +166,22 @@ TEST_CASE("an indefinite kernel gives its positive part, or an error that says s
   CHECK_FAILS(InputError, "positive width", lm::KernelPca<>{.kernel = {0}}.fit(samples));
 }
 
+TEST_CASE("a kernel gets no negative distance, and its overflow is named") {
+  const auto [samples, labels] = lm::testing::Blobs{}.draw();
+  const auto laplace = [](lm::SamplePair<float> pair) {
+    return std::exp(-std::sqrt(pair.squared_distance / pair.variance));
+  };
+  CHECK(lm::KernelPca<decltype(laplace)>{}.fit(samples).project(samples).allFinite());
+  CHECK_FAILS(InputError, "gentler kernel",
+              lm::KernelPca<lm::PolynomialKernel>{.kernel = {16, 10}}.fit(samples));
+}
+
+TEST_CASE("kernel LDA has no more dimensions than the data has rank") {
+  for (const double spread : {0.3, 1.0}) {
+    const auto [samples, labels] =
+        lm::testing::Blobs{.classes = 8, .each = 20, .length = 2, .spread = spread}.draw();
+    CHECK(lm::KernelLda<lm::LinearKernel>{}.fit(samples, labels).dimension() == 2);
+  }
+}
+
 TEST_SUITE_END();

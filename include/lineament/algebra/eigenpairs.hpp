@@ -27,11 +27,15 @@ struct Eigenpairs {
 struct Wanted {
   Index count = std::numeric_limits<Index>::max();
   double sum = std::numeric_limits<double>::infinity();
+  /// The error that the matrix already holds, as a share of its largest value.
+  double error = 0;
 
   /// How many of the leading values of a matrix with `size` rows that makes.
   template <class Scalar>
   [[nodiscard]] Index among(const Vector<Scalar>& values, Index size) const {
-    const Scalar noise = values.size() == 0 ? 0 : rounding_error(values[0], size);
+    const Scalar noise = values.size() == 0 ? 0
+                                            : std::max(rounding_error(values[0], size),
+                                                       static_cast<Scalar>(error) * values[0]);
     Index taken = 0;
     for (double total = 0; taken < std::min(count, values.size()) && total < sum && values[taken] > noise;) {
       total += static_cast<double>(values[taken++]);

@@ -139,6 +139,16 @@ std::optional<ScoreAnchors> score_anchors(const Store& store) {
 template <class Store>
 concept Pairwise = Store::pairwise;
 
+/// False for a store whose scores for strangers move as people come and go, so that no threshold holds.
+template <class Store>
+bool calibratable(const Store& store) {
+  if constexpr (requires { store.calibratable(); }) {
+    return store.calibratable();
+  } else {
+    return true;
+  }
+}
+
 /// The score that no probe can pass, if the store states one. Calibration is much tighter with it.
 template <class Store>
 std::optional<double> perfect_score(const Store& store) {

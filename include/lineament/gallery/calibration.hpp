@@ -90,6 +90,7 @@ struct TailFor {
 struct Tails {
   ScoreScale scale{};
   std::vector<TailFor> all{};
+  Index least_side = 0;  // of the templates that they speak for
 };
 
 }  // namespace detail
@@ -116,11 +117,14 @@ class Calibration {
 
   [[nodiscard]] bool can_name() const { return !tails_.all.empty() && evidence_.vouches_for(false_accept_); }
 
+  /// The shorter side that a photo needs to be enrolled. Tiny strangers look like anybody's tiny photo.
+  [[nodiscard]] Index least_side() const { return tails_.least_side; }
+
   /// Why `can_name()` is false, and what to do about it.
   [[nodiscard]] std::string advice() const {
     if (can_name()) return {};
     return "nobody will be named, as " + (evidence_.vouches_for(false_accept_)
-                                              ? "calibration was turned off"
+                                              ? "calibration was turned off, or does not suit the matcher"
                                               : evidence_.shortfall(false_accept_));
   }
 
@@ -137,7 +141,7 @@ class Calibration {
 
   void save(Writer& out) const {
     out.write(evidence_.people, evidence_.strangers, false_accept_, tails_.scale.perfect.has_value(),
-              tails_.scale.perfect.value_or(0), tails_.all);
+              tails_.scale.perfect.value_or(0), tails_.all, tails_.least_side);
   }
 
   static Calibration load(Reader& in) {
@@ -148,7 +152,9 @@ class Calibration {
     auto all = in.read<std::vector<detail::TailFor>>();
     Reader::expect(all.empty() || (all.front().probes == Resolution::full && !all.front().added),
                    "a summary of strangers against the trained people");
-    return {evidence, rate, {{bounded ? std::optional(perfect) : std::nullopt}, std::move(all)}};
+    return {evidence,
+            rate,
+            {{bounded ? std::optional(perfect) : std::nullopt}, std::move(all), in.read<Index>()}};
   }
 
  private:

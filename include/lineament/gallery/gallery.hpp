@@ -91,6 +91,11 @@ class Gallery {
     for (Index i = 0; i < batch.count(); ++i) {
       detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
                       "\": it is one flat tone, or noise");
+      if constexpr (std::same_as<Batch, detail::ImageBatch>) {
+        detail::require(shorter_side(batch[i]) >= calibration_.least_side(), "cannot enrol sample ", i + 1,
+                        " of \"", name, "\": small strangers would match a photo of ", batch[i].size(),
+                        "; use one of at least ", calibration_.least_side(), " pixels a side");
+      }
       for (const Candidate& other : detail::at(results, i).candidates) {
         if (other.person != name && other.score > thresholds_.at(batch.resolution(i)))
           report.lookalikes.push_back({i, other});

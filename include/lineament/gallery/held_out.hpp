@@ -52,6 +52,7 @@ class HeldOut {
   [[nodiscard]] Model fit_whole() {
     Learned whole = fit_without(nobody());
     scale_ = {perfect_score(whole.store())};
+    calibratable_ = calibratable(whole.store());
     anchors_ = score_anchors(whole.store());
     return {stages_.fixed_stages(), std::move(whole)};
   }
@@ -59,13 +60,14 @@ class HeldOut {
   /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
   /// such as those from another camera, cannot lower a threshold.
   Tails measure(const std::function<void(Index, Index)>& report) {
+    if (!calibratable_) return {};
     const std::array plans{plan(0, cohort_.members(), true),
                            plan(cohort_.members(), cohort_.strangers, fits_strangers())};
-    Tails tails{scale_};
+    Tails tails{.scale = scale_, .least_side = least_side()};
     Index done = 0;
     for (const Plan& rounds : plans) {
-      std::vector<Sighting> sightings{{Resolution::full}};
-      if (!cohort_.images.empty()) sightings.push_back({Resolution::low});
+      std::vector<Sighting> sightings{{Resolution::full}, {Resolution::low}};
+      if (cohort_.images.empty()) sightings.pop_back();
       for (const std::vector<bool>& held : rounds) {
         report(done++, std::ssize(plans[0]) + std::ssize(plans[1]));
         run(held, comparisons_per_plan / std::ssize(rounds), sightings);
@@ -125,6 +127,14 @@ class HeldOut {
   [[nodiscard]] bool fits_strangers() const {
     return Evidence{cohort_.members(), cohort_.strangers}.rests_on_strangers() &&
            cohort_.strangers >= Evidence::least_people;
+  }
+
+  /// Templates a little smaller than the usual training photo still score as those do.
+  [[nodiscard]] Index least_side() const {
+    std::vector<Index> sides;
+    for (const ImageView& image : cohort_.images) sides.push_back(shorter_side(image));
+    std::sort(sides.begin(), sides.end());
+    return sides.empty() ? 0 : std::min(least_full_side, sides[sides.size() / 2] * 3 / 4);
   }
 
   [[nodiscard]] std::vector<bool> nobody() const {
@@ -236,6 +246,7 @@ class HeldOut {
   Random random_;
   ScoreScale scale_;
   std::optional<ScoreAnchors> anchors_;
+  bool calibratable_ = true;
 };
 
 }  // namespace lineament::detail

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <vector>
 
+#include <lineament/core/execution.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/results.hpp>

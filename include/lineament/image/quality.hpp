@@ -65,8 +65,14 @@ inline Setting setting_of(const Plane<float>& thumbnail, Size size) {
 /// than a full-size stranger would. It has to pass a threshold that was calibrated for it.
 enum class Resolution { full, low };
 
+inline constexpr Index least_full_side = 32;
+
+inline Index shorter_side(const ImageView& image) {
+  return std::min(image.size().width, image.size().height);
+}
+
 inline Resolution resolution_of(const ImageView& image) {
-  return std::min(image.size().width, image.size().height) < 32 ? Resolution::low : Resolution::full;
+  return shorter_side(image) < least_full_side ? Resolution::low : Resolution::full;
 }
 
 /// An image of the same size, with only the detail that 8 by 8 pixels hold.

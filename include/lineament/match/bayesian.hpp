@@ -84,7 +84,7 @@ enum class BayesianScore {
 };
 
 /// Intrapersonal differences have twice the pooled covariance within people, and extrapersonal ones twice
-/// the total covariance. With one sample a person, the first is taken as isotropic, so ranks are Euclidean.
+/// the total covariance. With one sample a person, both are taken as isotropic, so ranks are Euclidean.
 struct Bayesian {
   Index components = 20;
   BayesianScore score = BayesianScore::likelihood;
@@ -103,10 +103,14 @@ struct Bayesian {
     const Scalar scatter = sum_of_squares(all.exact());
     all.require_variation(scatter, "The Bayesian matcher");
 
-    std::vector densities{intrapersonal(all, scatter, labels, policy)};
+    const auto within = intrapersonal(all, scatter, labels, policy);
+    const Scalar variance = 2 * scatter / static_cast<Scalar>(all.length() * all.count());  // of a difference
+    std::vector densities{within ? *within
+                                 : DifferenceDensity<Scalar>::isotropic(all.length(), variance / 4)};
     double peak = densities[0].log_peak();
     if (score == BayesianScore::posterior) {
-      densities.push_back(DifferenceDensity<Scalar>::fit(all, all.count() - 1, components, policy));
+      densities.push_back(within ? DifferenceDensity<Scalar>::fit(all, all.count() - 1, components, policy)
+                                 : DifferenceDensity<Scalar>::isotropic(all.length(), variance));
       peak += std::log(prior / (1 - prior)) - densities[1].log_peak();
     }
     // Over pairs of samples, the mean of |T a - T b|^2 / 2 is the variance of T x.
@@ -130,8 +134,9 @@ struct Bayesian {
   }
 
   template <class Scalar>
-  [[nodiscard]] DifferenceDensity<Scalar> intrapersonal(const Centred<Scalar>& all, Scalar scatter,
-                                                        Labels labels, const Execution& policy) const {
+  [[nodiscard]] std::optional<DifferenceDensity<Scalar>> intrapersonal(const Centred<Scalar>& all,
+                                                                       Scalar scatter, Labels labels,
+                                                                       const Execution& policy) const {
     const std::vector<Index> sizes = class_sizes(labels, all.count());
     const Index length = all.length();
     Matrix<Scalar> within = all.exact();
@@ -143,10 +148,7 @@ struct Bayesian {
       kernels::add_scaled(&within(0, i), -1 / static_cast<Scalar>(detail::at(sizes, person)),
                           &sums(0, person), length);
     }
-    if (sum_of_squares(within) <= std::numeric_limits<Scalar>::epsilon() * scatter) {
-      return DifferenceDensity<Scalar>::isotropic(
-          length, scatter / static_cast<Scalar>(2 * length * all.count()));  // a quarter of all
-    }
+    if (sum_of_squares(within) <= std::numeric_limits<Scalar>::epsilon() * scatter) return std::nullopt;
     return DifferenceDensity<Scalar>::fit(Centred<Scalar>(within), all.count() - sums.cols(), components,
                                           policy);
   }

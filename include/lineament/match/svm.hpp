@@ -24,9 +24,10 @@ struct LinearSvm {
   /// The weight of the squared hinge loss, against |w|^2 / 2.
   double cost = 10;
 
-  /// Scores by the cosine between the probe and w, without the bias, with each value in units of its spread
-  /// in training. The plain margin rises for strangers as people leave, which no threshold could follow.
-  bool standardise = true;
+  /// The plain margin classifies best, but rises for strangers as people leave, so a gallery cannot name by
+  /// it. This scores by the cosine between the probe and w instead, without the bias, and with each value in
+  /// units of its spread in training.
+  bool standardise = false;
 
   static std::string tag() { return "linear-svm"; }
 
@@ -67,6 +68,8 @@ class SvmStore {
   }
 
   [[nodiscard]] Index people() const { return owners_.people(); }
+
+  [[nodiscard]] bool calibratable() const { return options_.standardise; }
 
   [[nodiscard]] std::optional<double> perfect_score() const {
     return options_.standardise ? std::optional(Cosine::perfect_score()) : std::nullopt;

@@ -31,12 +31,13 @@ class SvmSolver {
     std::fill_n(weights, samples_.rows(), Scalar{0});
     Random random(0);
     std::vector<Index> active;
-    for (int sweeps = 0; sweeps < max_sweeps; ++sweeps) {
+    for (int sweeps = 0;; ++sweeps) {
       const bool all = active.empty();
       if (all) active = random.permutation(samples_.cols());
       Scalar worst = 0;
       for (const Index i : active) worst = std::max(worst, improve(i, weights));
-      if (all && worst < tolerance) return;
+      if (all && worst < (sweeps < max_sweeps ? tolerance : 30 * tolerance)) return;
+      require(sweeps < 2 * max_sweeps, "the SVM does not converge, as the classes overlap: lower the cost");
 
       std::erase_if(active, [&](Index i) { return at(duals_, i) == 0; });
       random.shuffle(active);
@@ -46,7 +47,7 @@ class SvmSolver {
   }
 
  private:
-  static constexpr int max_sweeps = 2000;
+  static constexpr int max_sweeps = 2000;  // after which a looser optimum will do
   static constexpr int sweeps_between_checks = 8;
 
   /// Moves one dual variable to its best value, and returns how far its gradient was from optimal.

@@ -18,7 +18,7 @@ struct PcaSvm {
   Resize resize{};
   Standardise light{};
   Pca pca{};
-  LinearSvm svm{};
+  LinearSvm svm{.standardise = true};
 
   [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, light, Quantised{pca}, svm); }
 };

@@ -13,7 +13,7 @@ namespace lineament {
 template <class Scalar>
 struct SamplePair {
   Scalar dot;               // a . b
-  Scalar squared_distance;  // |a - b|^2; rounding can leave it just below 0
+  Scalar squared_distance;  // |a - b|^2
   Scalar variance;          // the mean |a|^2 in training, with which a kernel can ignore the data's units
 };
 

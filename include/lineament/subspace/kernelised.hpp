@@ -40,11 +40,14 @@ class KernelMap {
       for (Index j = first; j < first + length; ++j) {
         for (Index i = 0; i < count(); ++i) {
           const Scalar dot = values(i, j);
-          values(i, j) = static_cast<Scalar>(
-              kernel_(SamplePair<Scalar>{dot, norms_[i] + own[j - first] - 2 * dot, variance_}));
+          const Scalar squared_distance = std::max<Scalar>(0, norms_[i] + own[j - first] - 2 * dot);
+          values(i, j) = static_cast<Scalar>(kernel_(SamplePair<Scalar>{dot, squared_distance, variance_}));
         }
       }
     });
+    const auto largest = static_cast<double>(kernels::max_magnitude(values.data(), values.size()));
+    require(largest <= kernels::max_sample_value, "the kernel gave ", largest, ", above the limit of ",
+            kernels::max_sample_value, ": scale the samples down, or choose a gentler kernel");
     return values;
   }
 

@@ -58,8 +58,9 @@ struct Lda {
 
     const Scalar shift = detail::shift_for(shrinkage, total - between, total, samples.max_rank());
     const Matrix<Scalar> solved = Cholesky<Scalar>(std::move(moments), shift, policy).solve(right, policy);
-    const Wanted wanted{.count =
-                            std::min(detail::checked_components(components.value_or(classes)), classes - 1)};
+    const Wanted wanted{
+        .count = std::min(detail::checked_components(components.value_or(classes)), classes - 1),
+        .error = std::min(0.01, static_cast<double>(std::numeric_limits<Scalar>::epsilon() * total / shift))};
     Matrix<Scalar> reduced = inner_products<Scalar>(right, solved, policy);
     if (tall) {  // E^T G (G + s I)^-1 E = I - s E^T (G + s I)^-1 E, which keeps the digits of 1 - t
       kernels::scale(reduced.data(), -shift, reduced.size());
