@@ -1,18 +1,18 @@
 // Programs that must not compile. CMakeLists.txt gives the message that each has to draw.
 #include <lineament/lineament.hpp>
 
-namespace lm = lineament;
+using namespace lineament;
 
 int main() {
 #if defined(NO_MATCHER)
-  lm::pipeline(lm::Resize{}, lm::Pca{});
+  pipeline(Resize{}, Pca{});
 #elif defined(MATCHER_IN_THE_MIDDLE)
-  lm::pipeline(lm::NearestNeighbour{}, lm::Pca{}, lm::NearestNeighbour{});
+  pipeline(NearestNeighbour{}, Pca{}, NearestNeighbour{});
 #elif defined(IMAGES_AFTER_VECTORS)
-  lm::pipeline(lm::Pca{}, lm::Resize{}, lm::NearestNeighbour{});
+  pipeline(Pca{}, Resize{}, NearestNeighbour{});
 #elif defined(NOT_A_STAGE)
-  lm::pipeline(lm::Ridge{}, lm::NearestNeighbour{});
+  pipeline(Ridge{}, NearestNeighbour{});
 #elif defined(IMAGES_FOR_VECTORS)
-  lm::train(lm::pipeline(lm::NearestNeighbour{}), lm::Faces{});
+  train(pipeline(NearestNeighbour{}), Faces{});
 #endif
 }

@@ -27,7 +27,8 @@ std::vector<lm::Image> album(Index person) {
 lm::Image blank() { return lm::to_image<float>(lm::Plane<float>::Zero(56, 46)); }
 
 bool holds(const lm::Bytes& bytes, std::string_view text) {
-  return !std::ranges::search(bytes, std::as_bytes(std::span(text))).empty();
+  return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).find(text) !=
+         std::string_view::npos;
 }
 
 /// Does the integer products with plain loops, as a device would.

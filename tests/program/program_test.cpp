@@ -121,7 +121,7 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
            {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
            {"identify m", "IMAGE is required"}}) {
     const Run done = run("lineament " + command);
-    CHECK_MESSAGE(done.status == 2, command);
+    CHECK_MESSAGE(done.status == 2, done.messages);
     CHECK(done.messages == Mention{cause});
   }
   CHECK((content_of(path() / "m") == model));

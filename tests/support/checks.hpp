@@ -37,8 +37,17 @@ struct Mention {
   }
 };
 
-#define CHECK_FAILS(Exception, words, ...) \
-  CHECK(message_of<lm::Exception>([&] { static_cast<void>(__VA_ARGS__); }) == Mention{words})
+// No lambda here, since clang 14 cannot capture a structured binding.
+#define CHECK_FAILS(Exception, words, ...)       \
+  do {                                           \
+    std::string thrown = "(nothing was thrown)"; \
+    try {                                        \
+      static_cast<void>(__VA_ARGS__);            \
+    } catch (const lm::Exception& failure) {     \
+      thrown = failure.what();                   \
+    }                                            \
+    CHECK(thrown == Mention{words});             \
+  } while (false)
 
 /// |a - b| / |b|, and infinite for matrices of different shapes.
 inline double relative_error(const lm::Matrix<double>& a, const lm::Matrix<double>& b) {

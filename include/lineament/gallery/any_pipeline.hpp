@@ -13,6 +13,25 @@
 
 namespace lineament {
 
+template <Trainable... Loadable>
+class AnyPipeline;
+
+namespace detail {
+
+/// Not inline, so that a project can compile it once.
+template <Trainable... Loadable>
+AnyPipeline<Loadable...> load_any(Reader& in) {
+  using Any = AnyPipeline<Loadable...>;
+  const auto kind = Reader(in).read<ModelKind>();
+  require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", Any::names(),
+                     ", got one of ", kind);
+  return Any::with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
+    return Any(in.read<FittedPipeline<Recipe, float>>());
+  });
+}
+
+}  // namespace detail
+
 /// It can hold any recipe's model, and loads those of the recipes listed.
 template <Trainable... Loadable>
 class AnyPipeline {
@@ -57,7 +76,7 @@ class AnyPipeline {
 
   void save(Writer& out) const { held_->save(out); }
 
-  static AnyPipeline load(Reader& in);
+  static AnyPipeline load(Reader& in) { return detail::load_any<Loadable...>(in); }
 
   /// Calls visit(recipe) with the listed recipe of that name, at its defaults.
   template <class Visit>
@@ -123,16 +142,5 @@ class AnyPipeline {
 
   std::unique_ptr<Interface> held_;
 };
-
-/// Not inline, so that a project can compile it once.
-template <Trainable... Loadable>
-AnyPipeline<Loadable...> AnyPipeline<Loadable...>::load(Reader& in) {
-  const auto kind = Reader(in).read<ModelKind>();
-  detail::require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", names(),
-                             ", got one of ", kind);
-  return with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
-    return AnyPipeline(in.read<FittedPipeline<Recipe, float>>());
-  });
-}
 
 }  // namespace lineament
