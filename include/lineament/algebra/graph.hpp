@@ -50,13 +50,12 @@ class NeighbourGraph {
     weigh(weights);
   }
 
-  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
   [[nodiscard]] Scalar degree(Index sample) const { return detail::at(degrees_, sample); }
 
-  /// X (L + c D), for an X with a column for each sample.
-  [[nodiscard]] Matrix<Scalar> apply(const Matrix<Scalar>& x, Scalar c) const {
+  /// X (L + D), for an X with a column for each sample.
+  [[nodiscard]] Matrix<Scalar> apply(const Matrix<Scalar>& x) const {
     Matrix<Scalar> result = x;
-    kernels::scale_columns(result, [&](Index j) { return (1 + c) * degree(j) - 1; });
+    kernels::scale_columns(result, [&](Index j) { return 2 * degree(j) - 1; });
     for (const auto& [from, to, weight] : edges_) {
       kernels::add_scaled(&result(0, from), -weight, &x(0, to), x.rows());
       kernels::add_scaled(&result(0, to), -weight, &x(0, from), x.rows());

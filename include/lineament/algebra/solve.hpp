@@ -25,7 +25,12 @@ class Cholesky {
 
   /// (L L^T)^-1 right.
   [[nodiscard]] Matrix<Scalar> solve(const Matrix<Scalar>& right, const Execution& policy = {}) const {
-    return kernels::transposed(over_lower(over_upper(kernels::transposed(right), policy), policy));
+    return kernels::transposed(over_both(kernels::transposed(right), policy));
+  }
+
+  /// rows (L L^T)^-1.
+  [[nodiscard]] Matrix<Scalar> over_both(Matrix<Scalar> rows, const Execution& policy) const {
+    return over_lower(over_upper(std::move(rows), policy), policy);
   }
 
   /// rows L^-T.

@@ -41,26 +41,21 @@ struct Selection {
 
 template <Trainable Recipe, class Scalar>
 class HeldOut {
-  using Model = FittedPipeline<Recipe, Scalar>;
-  using Learned = typename Model::Learned;
+  using Learned = typename FittedPipeline<Recipe, Scalar>::Learned;
 
  public:
   HeldOut(const Recipe& recipe, const Cohort<Scalar>& cohort, std::uint64_t seed, const Execution& policy)
       : stages_(recipe.pipeline()), cohort_(cohort), policy_(policy), random_(seed) {}
 
-  /// The pipeline with nobody held out. It sets the scale of the scores, so call it before `measure`.
-  [[nodiscard]] Model fit_whole() {
-    Learned whole = fit_without(nobody());
-    scale_ = {perfect_score(whole.store())};
-    calibratable_ = calibratable(whole.store());
-    anchors_ = score_anchors(whole.store());
-    return {stages_.fixed_stages(), std::move(whole)};
-  }
+  /// The stages with nobody held out.
+  [[nodiscard]] Learned fit_whole() const { return fit_without(nobody()); }
 
   /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
   /// such as those from another camera, cannot lower a threshold.
-  Tails measure(const std::function<void(Index, Index)>& report) {
-    if (!calibratable_) return {};
+  /// The scores are put on the scale of the `whole` fit.
+  Tails measure(const Learned& whole, const std::function<void(Index, Index)>& report) {
+    scale_ = {perfect_score(whole.store())};
+    anchors_ = score_anchors(whole.store());
     const std::array plans{plan(0, cohort_.members(), true),
                            plan(cohort_.members(), cohort_.strangers, fits_strangers())};
     Tails tails{.scale = scale_, .least_side = least_side()};
@@ -246,7 +241,6 @@ class HeldOut {
   Random random_;
   ScoreScale scale_;
   std::optional<ScoreAnchors> anchors_;
-  bool calibratable_ = true;
 };
 
 }  // namespace lineament::detail

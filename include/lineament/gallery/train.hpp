@@ -56,14 +56,16 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   evidence.require_for(options.false_accept);
 
   HeldOut held_out(recipe, cohort, options.seed, policy);
-  Model model = held_out.fit_whole();
+  auto whole = held_out.fit_whole();
   report("fitting", 1, 1);
 
   Tails tails;
-  if (options.calibrate && evidence.vouches_for(options.false_accept)) {
-    tails = held_out.measure([&](Index done, Index total) { report("calibrating", done, total); });
+  if (options.calibrate && evidence.vouches_for(options.false_accept) && calibratable(whole.store())) {
+    tails = held_out.measure(whole, [&](Index done, Index total) { report("calibrating", done, total); });
   }
-  return {std::move(model), std::move(cohort.people), {evidence, options.false_accept, std::move(tails)}};
+  return {Model(fixed, std::move(whole)),
+          std::move(cohort.people),
+          {evidence, options.false_accept, std::move(tails)}};
 }
 
 /// Vectors keep their own scalar. For images it is the caller's choice.

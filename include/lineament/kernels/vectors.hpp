@@ -78,6 +78,14 @@ void normalise(Scalar* values, Index count) {
   if (const Scalar length = norm(values, count); length > 0) scale(values, 1 / length, count);
 }
 
+/// Of each column.
+template <class Scalar>
+Vector<Scalar> squared_norms(const Matrix<Scalar>& vectors) {
+  Vector<Scalar> norms(vectors.cols());
+  for (Index j = 0; j < norms.size(); ++j) norms[j] = dot(&vectors(0, j), &vectors(0, j), vectors.rows());
+  return norms;
+}
+
 /// Each sample less the origin.
 template <class Scalar>
 Matrix<Scalar> offsets(const MatrixView<Scalar>& samples, const Vector<Scalar>& origin) {

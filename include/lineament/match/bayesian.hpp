@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -34,7 +35,6 @@ class BayesianMetric {
   /// The likelihood is added, and the extrapersonal one taken off.
   static Scalar sign_of(Index density) { return density == 0 ? 1 : -1; }
 
-  [[nodiscard]] const std::vector<Density>& densities() const { return densities_; }
   [[nodiscard]] ScoreAnchors score_anchors() const { return anchors_; }
 
   [[nodiscard]] std::optional<double> perfect_score() const {
@@ -127,10 +127,8 @@ struct Bayesian {
  private:
   template <class Scalar>
   static Scalar sum_of_squares(const Matrix<Scalar>& values) {
-    double sum = 0;
-    for (Index j = 0; j < values.cols(); ++j)
-      sum += static_cast<double>(kernels::dot(&values(0, j), &values(0, j), values.rows()));
-    return static_cast<Scalar>(sum);
+    const Vector<Scalar> norms = kernels::squared_norms(values);
+    return static_cast<Scalar>(std::accumulate(norms.data(), norms.data() + norms.size(), 0.0));
   }
 
   template <class Scalar>

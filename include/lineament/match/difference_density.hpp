@@ -38,8 +38,6 @@ class DifferenceDensity {
   }
 
   [[nodiscard]] Index length() const { return down_.depth(); }
-  [[nodiscard]] const Vector<Scalar>& variances() const { return variances_; }
-  [[nodiscard]] Scalar residual_variance() const { return residual_; }
 
   /// The log density of no difference.
   [[nodiscard]] double log_peak() const {

@@ -36,11 +36,9 @@ struct LinearSvm {
                                      const Execution& /*policy*/ = {}) const {
     class_sizes(labels, samples.cols());
     const Centred<Scalar> centred(samples);
-    const Matrix<Scalar> rows = kernels::transposed(centred.exact());
-    Vector<Scalar> variances(rows.cols());
-    for (Index k = 0; k < rows.cols(); ++k)
-      variances[k] = kernels::dot(&rows(0, k), &rows(0, k), rows.rows()) / static_cast<Scalar>(rows.rows());
-    centred.require_variation(variances.sum() * static_cast<Scalar>(rows.rows()), "An SVM");
+    const auto count = static_cast<Scalar>(samples.cols());
+    Vector<Scalar> variances = kernels::squared_norms(kernels::transposed(centred.exact())) / count;
+    centred.require_variation(variances.sum() * count, "An SVM");
     return {*this, centred.mean(), std::move(variances)};
   }
 

@@ -26,7 +26,7 @@ class KernelMap {
  public:
   KernelMap(Function kernel, const Centred<Scalar>& samples)
       : KernelMap(std::move(kernel), Dots(LinearProjection<Scalar>(samples.mean(), samples.exact())),
-                  squared_norms(samples.exact())) {
+                  kernels::squared_norms(samples.exact())) {
     samples.require_variation(variance_ * static_cast<Scalar>(count()), "A kernel method");
   }
 
@@ -36,7 +36,7 @@ class KernelMap {
     Matrix<Scalar> values = dots_.project(probes, policy);
     policy.run_blocks(probes.cols(), 32, [&](Index first, Index length) {
       const Vector<Scalar> own =
-          squared_norms(kernels::offsets<Scalar>(probes.middleCols(first, length), dots_.mean()));
+          kernels::squared_norms(kernels::offsets<Scalar>(probes.middleCols(first, length), dots_.mean()));
       for (Index j = first; j < first + length; ++j) {
         for (Index i = 0; i < count(); ++i) {
           const Scalar dot = values(i, j);
@@ -62,13 +62,6 @@ class KernelMap {
     require(dots_.dimension() == count(), "expected a norm for each of ", dots_.dimension(), " samples, got ",
             count());
     for (Index i = 0; i < count(); ++i) variance_ += norms_[i] / static_cast<Scalar>(count());
-  }
-
-  static Vector<Scalar> squared_norms(const Matrix<Scalar>& vectors) {
-    Vector<Scalar> norms(vectors.cols());
-    for (Index j = 0; j < norms.size(); ++j)
-      norms[j] = kernels::dot(&vectors(0, j), &vectors(0, j), vectors.rows());
-    return norms;
   }
 
   Function kernel_;

@@ -74,7 +74,7 @@ struct LaplacianMap {
       kernels::scale_columns(spread, [&](Index j) { return graph.degree(j); });
       const Matrix<Scalar> rows = kernels::transposed(z.exact());
       spread = kernels::product<Scalar>(spread, rows, policy);
-      const Matrix<Scalar> total = kernels::product<Scalar>(graph.apply(z.exact(), 1), rows, policy);
+      const Matrix<Scalar> total = kernels::product<Scalar>(graph.apply(z.exact()), rows, policy);
 
       const Scalar s = shift(total.trace(), spread.trace());
       const Cholesky<Scalar> root(total, s, policy);
@@ -90,27 +90,26 @@ struct LaplacianMap {
     /// With G = Z^T Z and C = P G P + s P:  A^-1 Z = Z P C^-1, so Z^T A^-1 Z = G P C^-1.
     [[nodiscard]] Matrix<Scalar> solve_over_samples() const {
       const Matrix<Scalar> gram = z.moments(policy);
-      const Matrix<Scalar> gram_p = graph.apply(gram, 1);
+      const Matrix<Scalar> gram_p = graph.apply(gram);
       Scalar spread = 0;
       for (Index j = 0; j < z.count(); ++j) spread += graph.degree(j) * gram(j, j);
       const Scalar s = shift(gram_p.trace(), spread);
       Matrix<Scalar> shifted = kernels::transposed(gram_p);
       for (Index j = 0; j < z.count(); ++j) shifted(j, j) += s;
 
-      const Cholesky<Scalar> root(graph.apply(shifted, 1), 0, policy);
-      const auto over_c = [&](Matrix<Scalar> rows) {
-        return root.over_lower(root.over_upper(std::move(rows), policy), policy);
-      };
+      const Cholesky<Scalar> root(graph.apply(shifted), 0, policy);
       const auto times_root_d = [&](Matrix<Scalar> rows) {
         kernels::scale_columns(rows, [&](Index j) { return std::sqrt(graph.degree(j)); });
         return rows;
       };
-      Matrix<Scalar> reduced = times_root_d(kernels::transposed(times_root_d(over_c(gram_p))));
+      Matrix<Scalar> reduced =
+          times_root_d(kernels::transposed(times_root_d(root.over_both(gram_p, policy))));
       kernels::mirror_lower(reduced);
       const Matrix<Scalar> vectors = detail::whitening_vectors(
           leading_eigenpairs(std::move(reduced), wanted, policy), s, gram_p.trace());
-      return z.combine(
-          kernels::transposed(graph.apply(over_c(times_root_d(kernels::transposed(vectors))), 1)), policy);
+      return z.combine(kernels::transposed(
+                           graph.apply(root.over_both(times_root_d(kernels::transposed(vectors)), policy))),
+                       policy);
     }
   };
 };
