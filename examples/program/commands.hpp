@@ -20,6 +20,8 @@ struct Arguments {
   std::string source;
   std::string strangers;
   std::string method = "default";
+  std::string output;
+  std::string format = "png";
   std::string person;
   std::vector<std::string> images;
   double false_accept = lm::default_false_accept;
@@ -41,6 +43,7 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy);
 Status forget(const Arguments& arguments, const lm::Execution& policy);
 Status identify(const Arguments& arguments, const lm::Execution& policy);
 Status verify(const Arguments& arguments, const lm::Execution& policy);
+Status upscale(const Arguments& arguments, const lm::Execution& policy);
 Status info(const Arguments& arguments, const lm::Execution& policy);
 
 /// "eigenfaces, fisherfaces, ..."

@@ -55,6 +55,14 @@ class CommandLine {
     command->add_option("IMAGE", given_.images, "The image")->required()->expected(1);
     add_image_options(command);
 
+    command = add_for_model("upscale", "Estimate the faces in tiny crops, with an alsr model", &upscale);
+    command->add_option("IMAGE", given_.images, "Crops of faces")->required();
+    command->add_option("-o,--output", given_.output, "The folder to write them to")->required();
+    command->add_option("--format", given_.format)
+        ->check(CLI::IsMember({"png", "pgm"}))
+        ->capture_default_str();
+    add_threads(command);
+
     add_for_model("info", "Describe a model", &info)->add_flag("--json", given_.json, "Print it as JSON");
   }
 
@@ -95,6 +103,10 @@ class CommandLine {
 
   void add_image_options(CLI::App* command) {
     command->add_flag("--crops", given_.crops, "Each image is already cut to a face (required)");
+    add_threads(command);
+  }
+
+  void add_threads(CLI::App* command) {
     command->add_option("--threads", threads_, "How many to use; by default, one for each core");
   }
 

@@ -66,6 +66,9 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   const lm::Calibration& calibration = gallery.calibration();
   const lm::ModelKind kind = gallery.model().kind();
   if (arguments.json) {
+    nlohmann::ordered_json thresholds;
+    for (const lm::Condition condition : lm::conditions)
+      thresholds[std::string(lm::condition_names[condition])] = gallery.thresholds()[condition];
     auto people = nlohmann::ordered_json::array();
     for (const lm::Person& person : gallery.people())
       people.push_back({{"person", person.name}, {"templates", person.templates()}});
@@ -75,8 +78,7 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
                                         {"dimension", gallery.model().dimension()},
                                         {"calibrated", calibration.can_name()},
                                         {"false_accept", calibration.false_accept()},
-                                        {"threshold", gallery.thresholds().full},
-                                        {"low_resolution_threshold", gallery.thresholds().low_resolution},
+                                        {"thresholds", thresholds},
                                         {"people", people}}
               << '\n';
     return done;
@@ -84,9 +86,9 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   std::cout << "format:       " << lm::format_version << "\nmethod:       " << kind.method
             << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension() << '\n';
   if (calibration.can_name()) {
-    std::cout << "false accept: " << calibration.false_accept()
-              << "\nthreshold:    " << gallery.thresholds().full << " ("
-              << gallery.thresholds().low_resolution << " for small probes)\n";
+    std::cout << "false accept: " << calibration.false_accept() << "\nthresholds:\n";
+    for (const lm::Condition condition : lm::conditions)
+      std::cout << "  " << gallery.thresholds()[condition] << " (" << lm::condition_names[condition] << ")\n";
   } else {
     std::cout << "uncalibrated: " << calibration.advice() << '\n';
   }

@@ -1,10 +1,11 @@
 // Everything that needs only Eigen, apart from the opt-in recipes/any_recogniser.hpp and testing/.
 #pragma once
 
-#include <lineament/cluster/kmeans.hpp>
 #include <lineament/core/threads.hpp>
+#include <lineament/eval/fidelity.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/smooth.hpp>
+#include <lineament/recipes/alsr.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 #include <lineament/recipes/kernel_faces.hpp>
@@ -13,4 +14,5 @@
 #include <lineament/recipes/msvd_psa.hpp>
 #include <lineament/recipes/pca_svm.hpp>
 #include <lineament/recipes/two_d_pca.hpp>
-#include <lineament/regress/ridge.hpp>
+#include <lineament/superres/baselines.hpp>
+#include <lineament/superres/fuse.hpp>

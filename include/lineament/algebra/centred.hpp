@@ -11,6 +11,7 @@
 
 #include <lineament/algebra/eigenpairs.hpp>
 #include <lineament/core/execution.hpp>
+#include <lineament/core/labels.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/quantised.hpp>
 #include <lineament/kernels/vectors.hpp>
@@ -32,6 +33,16 @@ Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
   for (Index i = 0; i < mean.size(); ++i)
     mean[i] = static_cast<Scalar>(detail::at(sum, i) / static_cast<double>(samples.cols()));
   return mean;
+}
+
+/// A column for each group, none of which is empty.
+template <class Scalar>
+Matrix<Scalar> group_means(const Matrix<Scalar>& samples, const Groups& groups) {
+  Matrix<Scalar> means(samples.rows(), std::ssize(groups));
+  for (Index j = 0; j < means.cols(); ++j)
+    std::copy_n(mean_of<Scalar>(select_columns(samples, detail::at(groups, j))).data(), means.rows(),
+                &means(0, j));
+  return means;
 }
 
 /// Samples less their mean, as the columns of Z: `Centred`, or the same in a kernel's space.

@@ -1,4 +1,4 @@
-// k-means: Lloyd's iterations from a k-means++ start (Arthur and Vassilvitskii 2007).
+// k-means: Lloyd's iterations.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,11 @@
 
 namespace lineament {
 
+enum class KMeansStart {
+  spread,  // k-means++ (Arthur and Vassilvitskii 2007)
+  even,    // evenly spaced, from each value's minimum to its maximum
+};
+
 /// Lowers the sum of squared distances to the nearest centre. The model has fewer centres than `clusters`
 /// only if the data has fewer different samples.
 struct KMeans {
@@ -22,6 +27,7 @@ struct KMeans {
   /// The most that are run; it stops sooner once no sample changes its cluster.
   Index iterations = 100;
 
+  KMeansStart start = KMeansStart::spread;
   std::uint64_t seed = 0;
 
   static std::string tag() { return "kmeans"; }
@@ -33,6 +39,7 @@ struct KMeans {
     kernels::require_training_samples<Scalar>(samples);
 
     Matrix<Scalar> centres = spread_start(samples, policy);
+    if (start == KMeansStart::even) centres = even_start(samples, centres.cols());
     Tally<Scalar> tally(samples, centres.cols());
     for (Index i = 0; i < iterations; ++i) {
       if (!tally.update(kernels::nearest<Scalar>(kernels::Panels<Scalar>(centres), samples, policy))) break;
@@ -91,6 +98,16 @@ struct KMeans {
     Matrix<double> sums_;
     Vector<double> sizes_;
   };
+
+  template <class Scalar>
+  static Matrix<Scalar> even_start(const Matrix<Scalar>& samples, Index count) {
+    const Vector<Scalar> least = samples.rowwise().minCoeff();
+    const Vector<Scalar> range = samples.rowwise().maxCoeff() - least;
+    Matrix<Scalar> centres(samples.rows(), count);
+    for (Index j = 0; j < count; ++j)
+      centres.col(j) = least + static_cast<Scalar>(2 * j + 1) / static_cast<Scalar>(2 * count) * range;
+    return centres;
+  }
 
   /// Draws each centre from the samples, with odds in proportion to the squared distance from those so far.
   template <class Scalar>

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -35,6 +36,9 @@ concept DenseMatrix = std::derived_from<T, Eigen::PlainObjectBase<T>>;
 
 template <class T>
 concept Sequence = std::same_as<T, std::string> || std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 template <class T>
 concept Tuple = requires {
@@ -73,6 +77,9 @@ class Writer {
     } else if constexpr (detail::Sequence<T>) {
       write(value.size());
       for (const auto& element : value) write(element);
+    } else if constexpr (detail::Optional<T>) {
+      write(value.has_value());
+      if (value) write(*value);
     } else if constexpr (detail::Tuple<T>) {
       std::apply([&](const auto&... elements) { write(elements...); }, value);
     } else if constexpr (!std::is_empty_v<T>) {
@@ -99,6 +106,8 @@ class Reader {
       return read_matrix<T>();
     } else if constexpr (detail::Sequence<T>) {
       return read_sequence<T>();
+    } else if constexpr (detail::Optional<T>) {
+      return read<bool>() ? T(read<typename T::value_type>()) : std::nullopt;
     } else if constexpr (detail::Tuple<T>) {
       return [&]<class... Elements>(std::type_identity<std::tuple<Elements...>>) {
         return T{read<Elements>()...};

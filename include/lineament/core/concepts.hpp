@@ -18,6 +18,14 @@ concept ImageFilter = requires(const Stage stage, const Plane<Scalar> image) {
   { stage.filter(image) } -> std::same_as<Plane<Scalar>>;
 };
 
+/// A filter that also gives other views of a training image, numbered from 1, for the fit alone.
+template <class Stage, class Scalar = float>
+concept Augmenter = ImageFilter<Stage, Scalar> &&
+    requires(const Stage stage, const Plane<Scalar> image, Index number) {
+  { stage.views_for(number) } -> std::convertible_to<Index>;
+  { stage.filter(image, number) } -> std::same_as<Plane<Scalar>>;
+};
+
 /// Turns an image into a vector, with nothing to learn.
 template <class Stage, class Scalar = float>
 concept Descriptor = requires(const Stage stage, const Plane<Scalar> image) {
@@ -40,6 +48,17 @@ concept Clusterer = requires(const Recipe recipe, const Matrix<Scalar> samples, 
 template <class Recipe, class Scalar = float>
 concept Regressor = requires(const Recipe recipe, const Matrix<Scalar> samples, const Execution policy) {
   { recipe.fit(samples, samples, policy).predict(samples, policy) } -> std::same_as<Matrix<Scalar>>;
+};
+
+template <class Recipe, class Scalar>
+using MapOf = decltype(std::declval<const Recipe&>().fit(Matrix<Scalar>(), Matrix<Scalar>(), Execution()));
+
+/// Learns from faces of the size `high` to restore the detail that a small one has lost.
+template <class Recipe, class Scalar = float>
+concept Restorer = requires(const Recipe recipe, const Planes<Scalar> faces, Labels labels,
+                            const Plane<Scalar> face, const Execution policy) {
+  { recipe.high } -> std::convertible_to<Size>;
+  { recipe.fit(faces, labels, policy).restore(face, policy) } -> std::same_as<Plane<Scalar>>;
 };
 
 template <class Recipe, class Batch>

@@ -5,9 +5,12 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stop_token>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/types.hpp>
@@ -81,6 +84,18 @@ class Execution {
   void run_blocks(Index count, Index block, const Body& body) const {
     run(detail::ceil_div(count, block),
         [&](Index i) { body(i * block, std::min(block, count - i * block)); });
+  }
+
+  /// make(0), ..., make(count - 1), in that order.
+  template <std::invocable<Index> Make>
+  [[nodiscard]] auto collect(Index count, const Make& make) const {
+    using Result = std::invoke_result_t<Make, Index>;
+    std::vector<std::optional<Result>> made(detail::to_size(count));
+    run(count, [&](Index i) { detail::at(made, i).emplace(make(i)); });
+    std::vector<Result> results;
+    results.reserve(made.size());
+    for (std::optional<Result>& result : made) results.push_back(*std::move(result));
+    return results;
   }
 
   /// Gives the job to the policy's device, or returns false if it has none.

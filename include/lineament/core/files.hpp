@@ -10,6 +10,7 @@
 #include <fstream>
 #include <span>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
@@ -87,6 +88,12 @@ Bytes read_file(const std::filesystem::path& path, std::size_t limit, const Chec
   require<FileError>(in.peek() == std::istream::traits_type::eof(), "expected a file of at most ", limit,
                      " bytes");
   return bytes;
+}
+
+/// For results that can be made again. `replace_file` is for those that cannot.
+inline void write_file(const std::filesystem::path& path, std::string_view content) {
+  std::ofstream out(path, std::ios::binary);
+  blaming(path.string(), [&] { require_call((out << content).flush().good(), "write it"); });
 }
 
 inline void write_and_flush(const FileDescriptor& file, std::span<const std::byte> bytes) {

@@ -30,9 +30,8 @@ class FittedStages;
 
 template <class Scalar, class... Subspaces, class Match>
 class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
-  using Store = ModelOf<Match, Matrix<Scalar>>;
-
  public:
+  using Store = ModelOf<Match, Matrix<Scalar>>;
   using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
 
   /// Whether anything but the templates derives from the training samples. A store may deny it.

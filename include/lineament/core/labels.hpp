@@ -27,4 +27,14 @@ inline std::vector<Index> class_sizes(Labels labels, Index samples, Index known 
   return sizes;
 }
 
+/// The numbers of the samples in each group.
+using Groups = std::vector<std::vector<Index>>;
+
+/// For labels from 0 to count - 1.
+inline Groups members_of(Labels labels, Index count) {
+  Groups groups(detail::to_size(count));
+  for (Index i = 0; i < std::ssize(labels); ++i) detail::at(groups, detail::at(labels, i)).push_back(i);
+  return groups;
+}
+
 }  // namespace lineament

@@ -1,4 +1,4 @@
-// A chain of stages, checked at compile time:  ImageFilter*  Descriptor?  SubspaceModel*  Matcher.
+// A chain of stages, checked at compile time:  Restorer?  ImageFilter*  Descriptor?  SubspaceModel*  Matcher.
 #pragma once
 
 #include <algorithm>
@@ -15,10 +15,11 @@ namespace lineament {
 namespace detail {
 
 /// In the order in which they may follow each other.
-enum class Role { filter, descriptor, image_subspace, subspace, matcher, none };
+enum class Role { restorer, filter, descriptor, image_subspace, subspace, matcher, none };
 
 template <class Stage, class Scalar>
 consteval Role role_for() {
+  if (Restorer<Stage, Scalar>) return Role::restorer;
   if (ImageFilter<Stage, Scalar>) return Role::filter;
   if (Descriptor<Stage, Scalar>) return Role::descriptor;
   if (SubspaceModel<Stage, Scalar>) return Role::subspace;
@@ -43,14 +44,16 @@ struct Link {
   static constexpr Role from = role_of<Stage>();
   static constexpr Role to = role_of<Next>();
   static_assert(from != Role::matcher, "lineament: a Matcher must be the last stage of a pipeline");
-  static_assert(from == Role::filter || from >= Role::matcher || !takes_images(to),
+  static_assert(to != Role::restorer, "lineament: a Restorer must be the first stage of a pipeline");
+  static_assert(from <= Role::filter || from >= Role::matcher || !takes_images(to),
                 "lineament: a stage that needs images follows one that gives vectors");
 };
 
 template <class Stage, class... Rest>
 consteval void check_stages() {
-  static_assert(role_of<Stage>() != Role::none,
-                "lineament: a stage must be an ImageFilter, a Descriptor, a SubspaceModel or a Matcher");
+  static_assert(
+      role_of<Stage>() != Role::none,
+      "lineament: a stage must be an ImageFilter, a Descriptor, a SubspaceModel, a Matcher or a Restorer");
   if constexpr (sizeof...(Rest) == 0) {
     static_assert(role_of<Stage>() >= Role::matcher, "lineament: a pipeline must end with a Matcher");
   } else {
@@ -73,7 +76,8 @@ template <class... Stages>
 class Pipeline {
   static_assert((detail::check_stages<Stages...>(), true));
   static constexpr std::array roles{detail::role_of<Stages>()...};
-  static constexpr std::size_t fixed_count =
+  static constexpr std::size_t first_fixed = roles.front() == detail::Role::restorer ? 1 : 0;
+  static constexpr std::size_t fixed_end =
       (std::size_t{detail::role_of<Stages>() <= detail::Role::descriptor} + ...);
   static constexpr std::size_t last = sizeof...(Stages) - 1;
 
@@ -83,16 +87,20 @@ class Pipeline {
   /// Otherwise the pipeline takes vectors, such as a neural network's embeddings.
   static constexpr bool takes_images = detail::takes_images(roles.front());
 
+  /// A restorer aside.
   template <class Stage>
-  static constexpr bool begins_with = std::same_as<std::tuple_element_t<0, std::tuple<Stages...>>, Stage>;
+  static constexpr bool begins_with =
+      std::same_as<std::tuple_element_t<first_fixed, std::tuple<Stages...>>, Stage>;
 
   explicit Pipeline(Stages... stages) : stages_(std::move(stages)...) {}
 
   [[nodiscard]] const Pipeline& pipeline() const { return *this; }
 
-  /// The leading stages, which have nothing to learn.
-  [[nodiscard]] auto fixed_stages() const { return detail::slice<0, fixed_count>(stages_); }
-  [[nodiscard]] auto subspaces() const { return detail::slice<fixed_count, last>(stages_); }
+  [[nodiscard]] auto restorers() const { return detail::slice<0, first_fixed>(stages_); }
+
+  /// The leading stages that have nothing to learn.
+  [[nodiscard]] auto fixed_stages() const { return detail::slice<first_fixed, fixed_end>(stages_); }
+  [[nodiscard]] auto subspaces() const { return detail::slice<fixed_end, last>(stages_); }
   [[nodiscard]] auto matcher() const { return std::get<last>(stages_); }
 
   /// What a model file records of the stages, such as "resize > pca > nearest(cosine)".
@@ -117,7 +125,7 @@ Pipeline<Stage, Rest...> pipeline(Stage first, Rest... rest) {
 template <class Recipe>
 concept Trainable = requires(const Recipe recipe) {
   { Recipe::name } -> std::convertible_to<std::string_view>;
-  recipe.pipeline().matcher();
+  recipe.pipeline().takes_images;
 };
 
 template <Trainable Recipe>

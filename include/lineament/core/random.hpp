@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -55,8 +54,7 @@ class Random {
 
   /// 0, ..., count - 1 in a random order.
   std::vector<Index> permutation(Index count) {
-    std::vector<Index> order(detail::to_size(count));
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<Index> order = detail::numbers_from(0, count);
     shuffle(order);
     return order;
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <ostream>
 #include <span>
 #include <vector>
@@ -46,7 +47,8 @@ template <class Scalar>
 Matrix<Scalar> select_columns(const Matrix<Scalar>& matrix, const std::vector<Index>& columns) {
   Matrix<Scalar> chosen(matrix.rows(), std::ssize(columns));
   Scalar* next = chosen.data();
-  for (const Index column : columns) next = std::copy_n(&matrix(0, column), matrix.rows(), next);
+  for (const Index column : columns)
+    next = std::copy_n(matrix.data() + column * matrix.rows(), matrix.rows(), next);
   return chosen;
 }
 
@@ -86,6 +88,13 @@ constexpr Index ceil_div(Index dividend, Index divisor) { return (dividend + div
 
 /// Sizes are signed, as in Eigen; these two cross over to the standard containers.
 constexpr std::size_t to_size(Index count) { return static_cast<std::size_t>(count); }
+
+/// first, ..., first + count - 1.
+inline std::vector<Index> numbers_from(Index first, Index count) {
+  std::vector<Index> numbers(to_size(count));
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
 
 template <class Container>
 constexpr decltype(auto) at(Container& container, Index position) {

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <lineament/gallery/fitted_pipeline.hpp>
+#include <lineament/gallery/trainer.hpp>
 
 namespace lineament {
 
@@ -26,7 +26,7 @@ AnyPipeline<Loadable...> load_any(Reader& in) {
   require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", Any::names(),
                      ", got one of ", kind);
   return Any::with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
-    return Any(in.read<FittedPipeline<Recipe, float>>());
+    return Any(in.read<typename Trainer<Recipe, float>::Model>());
   });
 }
 
@@ -41,9 +41,9 @@ class AnyPipeline {
 
   static constexpr std::array methods{std::string_view(Loadable::name)...};
 
-  template <class Recipe>
-  explicit AnyPipeline(FittedPipeline<Recipe, float> model)
-      : held_(std::make_unique<Holder<FittedPipeline<Recipe, float>>>(std::move(model))) {}
+  template <class Model>
+  requires std::same_as<typename Model::Score, Score> && std::same_as<typename Model::Batch, Batch>
+  explicit AnyPipeline(Model model) : held_(std::make_unique<Holder<Model>>(std::move(model))) {}
 
   AnyPipeline(const AnyPipeline& other) : held_(other.held_->clone()) {}
   AnyPipeline(AnyPipeline&&) noexcept = default;
@@ -72,6 +72,12 @@ class AnyPipeline {
   [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
                                              const Execution& policy) const {
     return held_->score_settings(settings, policy);
+  }
+
+  [[nodiscard]] bool can_upscale() const { return held_->can_upscale(); }
+
+  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const {
+    return held_->upscale(face, policy);
   }
 
   void save(Writer& out) const { held_->save(out); }
@@ -107,6 +113,8 @@ class AnyPipeline {
     [[nodiscard]] virtual Matrix<float> score(const Batch& probes, const Execution& policy) const = 0;
     [[nodiscard]] virtual Matrix<float> score_settings(std::span<const Setting> settings,
                                                        const Execution& policy) const = 0;
+    [[nodiscard]] virtual bool can_upscale() const = 0;
+    [[nodiscard]] virtual Image upscale(const ImageView& face, const Execution& policy) const = 0;
     virtual void save(Writer& out) const = 0;
   };
 
@@ -121,6 +129,7 @@ class AnyPipeline {
     [[nodiscard]] bool learns() const override { return model.learns(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }
     [[nodiscard]] Index people() const override { return model.people(); }
+    [[nodiscard]] bool can_upscale() const override { return model.can_upscale(); }
     void forget(Index person) override { model.forget(person); }
     void save(Writer& out) const override { model.save(out); }
 
@@ -135,6 +144,10 @@ class AnyPipeline {
     [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
                                                const Execution& policy) const override {
       return model.score_settings(settings, policy);
+    }
+
+    [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy) const override {
+      return model.upscale(face, policy);
     }
 
     Model model;

@@ -2,14 +2,17 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include <lineament/core/checksum.hpp>
 #include <lineament/core/types.hpp>
-#include <lineament/image/quality.hpp>
+#include <lineament/image/condition.hpp>
 #include <lineament/image/view.hpp>
 
 namespace lineament {
@@ -50,17 +53,34 @@ class ImageBatch {
   }
 
   [[nodiscard]] Index count() const { return std::ssize(views_); }
+  [[nodiscard]] const std::vector<ImageView>& views() const { return views_; }
   [[nodiscard]] const ImageView& operator[](Index i) const { return at(views_, i); }
   [[nodiscard]] bool blank(Index i) const { return is_blank(at(views_, i)); }
   [[nodiscard]] bool noise(Index i) const { return is_noise(thumbnail_of(at(views_, i))); }
-  [[nodiscard]] Resolution resolution(Index i) const { return resolution_of(at(views_, i)); }
+  [[nodiscard]] Index side(Index i) const { return shorter_side(at(views_, i)); }
 
-  [[nodiscard]] ImageBatch slice(Index first, Index count) const {
-    return ImageBatch(std::span(views_).subspan(to_size(first), to_size(count)));
+  /// Equal for images that are equal in 8-bit grey.
+  [[nodiscard]] std::uint64_t fingerprint(Index i) const {
+    const ImageView& view = at(views_, i);
+    const Image grey = view.format() == PixelFormat::grey8 ? Image(view) : to_image(to_grey(view));
+    return checksum(std::as_bytes(std::span(grey.row(0), to_size(grey.size().area()))));
+  }
+
+  /// As it looks, unless calibration has said how the batch was made.
+  [[nodiscard]] Condition condition(Index i) const { return known_ ? *known_ : condition_of(at(views_, i)); }
+  void set_condition(Condition condition) { known_ = condition; }
+
+  void append(const ImageBatch& more) { views_.insert(views_.end(), more.views_.begin(), more.views_.end()); }
+
+  [[nodiscard]] ImageBatch select(const std::vector<Index>& chosen) const {
+    std::vector<ImageView> views;
+    for (const Index i : chosen) views.push_back(at(views_, i));
+    return ImageBatch(views);
   }
 
  private:
   std::vector<ImageView> views_;
+  std::optional<Condition> known_;
 };
 
 template <class Scalar>
@@ -69,22 +89,27 @@ class VectorBatch {
   template <class Dense>
   explicit VectorBatch(const Eigen::MatrixBase<Dense>& vectors) : vectors_(vectors) {}
 
-  VectorBatch(const VectorBatch&) = delete;  // the view may own the value of an expression
-  VectorBatch& operator=(const VectorBatch&) = delete;
-  ~VectorBatch() = default;
-
   [[nodiscard]] Index count() const { return vectors_.cols(); }
-  [[nodiscard]] const MatrixView<Scalar>& vectors() const { return vectors_; }
+  [[nodiscard]] const Matrix<Scalar>& vectors() const { return vectors_; }
   [[nodiscard]] bool blank(Index /*i*/) const { return false; }
   [[nodiscard]] bool noise(Index /*i*/) const { return false; }
-  [[nodiscard]] Resolution resolution(Index /*i*/) const { return Resolution::full; }
+  [[nodiscard]] Index side(Index /*i*/) const { return max_image_side; }
 
-  [[nodiscard]] VectorBatch slice(Index first, Index count) const {
-    return VectorBatch(vectors_.middleCols(first, count));
+  [[nodiscard]] std::uint64_t fingerprint(Index i) const {
+    return checksum(std::as_bytes(std::span(vectors_.col(i).data(), to_size(vectors_.rows()))));
+  }
+
+  void append(const VectorBatch& more) {
+    kernels::require_length<Scalar>(more.vectors_, vectors_.rows());
+    vectors_ = joined_columns(vectors_, more.vectors_);
+  }
+
+  [[nodiscard]] VectorBatch select(const std::vector<Index>& chosen) const {
+    return VectorBatch(select_columns(vectors_, chosen));
   }
 
  private:
-  MatrixView<Scalar> vectors_;
+  Matrix<Scalar> vectors_;
 };
 
 template <class Batch, class Samples>

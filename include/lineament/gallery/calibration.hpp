@@ -12,7 +12,7 @@
 
 #include <lineament/gallery/person.hpp>
 #include <lineament/gallery/tail.hpp>
-#include <lineament/image/quality.hpp>
+#include <lineament/image/condition.hpp>
 
 namespace lineament {
 
@@ -76,14 +76,14 @@ struct ScoreScale {
   }
 };
 
-/// Strangers against templates that the stages were fitted on, or against those added later.
+/// Strangers in one condition. Some tails bear only on templates that were added after the fit.
 struct TailFor {
-  Resolution probes;
-  bool added;
+  Condition probes;
+  bool added_only;
   Tail tail;
 
-  void save(Writer& out) const { out.write(probes, added, tail); }
-  static TailFor load(Reader& in) { return {in.read<Resolution>(), in.read<bool>(), in.read<Tail>()}; }
+  void save(Writer& out) const { out.write(probes, added_only, tail); }
+  static TailFor load(Reader& in) { return {in.read<Condition>(), in.read<bool>(), in.read<Tail>()}; }
 };
 
 /// Where several tails bear on a comparison, the most cautious one counts.
@@ -96,12 +96,17 @@ struct Tails {
 }  // namespace detail
 
 /// The score that a probe must pass to be named.
-struct Thresholds {
-  double full = std::numeric_limits<double>::infinity();
-  double low_resolution = std::numeric_limits<double>::infinity();
+struct Thresholds : ByCondition<double> {
+  Thresholds() { values.fill(std::numeric_limits<double>::infinity()); }
 
-  [[nodiscard]] double at(Resolution probe) const { return probe == Resolution::low ? low_resolution : full; }
-  friend bool operator==(Thresholds, Thresholds) = default;
+  /// By its shorter side. One between two calibrated sizes must pass for both.
+  [[nodiscard]] double for_side(Index side) const {
+    const Condition below = size_condition(side);
+    if (side < least_sides[below]) return std::numeric_limits<double>::infinity();
+    const bool between = side > least_sides[below] && below > Condition::side_20;
+    return std::max((*this)[below],
+                    (*this)[between ? static_cast<Condition>(static_cast<int>(below) - 1) : below]);
+  }
 };
 
 class Calibration {
@@ -135,39 +140,38 @@ class Calibration {
 
   /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
   [[nodiscard]] Thresholds thresholds(std::span<const Person> people) const {
-    if (!can_name() || people.empty()) return {};
-    return {threshold(people, Resolution::full), threshold(people, Resolution::low)};
+    Thresholds result;
+    if (!can_name() || people.empty()) return result;
+    for (const Condition probes : conditions) result[probes] = threshold(people, probes);
+    return result;
   }
 
   void save(Writer& out) const {
-    out.write(evidence_.people, evidence_.strangers, false_accept_, tails_.scale.perfect.has_value(),
-              tails_.scale.perfect.value_or(0), tails_.all, tails_.least_side);
+    out.write(evidence_.people, evidence_.strangers, false_accept_, tails_.scale.perfect, tails_.all,
+              tails_.least_side);
   }
 
   static Calibration load(Reader& in) {
     const Evidence evidence{in.read<Index>(), in.read<Index>()};
     Reader::expect(evidence.people >= 1 && evidence.strangers >= 0, "a count of people");
     const auto rate = in.read<double>();
-    const auto [bounded, perfect] = in.read<std::tuple<bool, double>>();
+    const auto perfect = in.read<std::optional<double>>();
     auto all = in.read<std::vector<detail::TailFor>>();
-    Reader::expect(all.empty() || (all.front().probes == Resolution::full && !all.front().added),
+    Reader::expect(all.empty() || (all.front().probes == Condition::clear && !all.front().added_only),
                    "a summary of strangers against the trained people");
-    return {evidence,
-            rate,
-            {{bounded ? std::optional(perfect) : std::nullopt}, std::move(all), in.read<Index>()}};
+    return {evidence, rate, {{perfect}, std::move(all), in.read<Index>()}};
   }
 
  private:
   /// The chances against each person are added up, which can only overstate that of passing once.
-  [[nodiscard]] double threshold(std::span<const Person> people, Resolution probes) const {
+  [[nodiscard]] double threshold(std::span<const Person> people, Condition probes) const {
     std::vector<Exposure> trained;
     std::vector<Exposure> added;
     double low = std::numeric_limits<double>::max();
     double high = -low;
     for (const detail::TailFor& kind : tails_.all) {
-      if (kind.probes > probes) continue;
-      if (!kind.added || evidence_.rests_on_strangers())
-        trained.emplace_back(kind.tail, people, &Person::trained);
+      if (kind.probes != probes && kind.probes != Condition::clear) continue;
+      if (!kind.added_only) trained.emplace_back(kind.tail, people, &Person::trained);
       added.emplace_back(kind.tail, people, &Person::added);  // few pairs stand behind the added tails alone
       low = std::min(low, kind.tail.lowest());
       high = std::max(high, kind.tail.highest());

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
+#include <cstdint>
 #include <functional>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -12,54 +11,77 @@
 #include <vector>
 
 #include <lineament/gallery/batches.hpp>
-#include <lineament/gallery/fitted_pipeline.hpp>
 #include <lineament/gallery/person.hpp>
 
 namespace lineament::detail {
 
 /// The people to enrol, then the strangers, in both the labels and the samples.
-template <class Scalar>
+template <class Batch>
 struct Cohort {
-  Planes<Scalar> features;
-  std::vector<ImageView> images;  // what the features were made from, unless they came as vectors
+  Batch samples;
   std::vector<Index> labels;
   std::vector<Person> people;
   Index strangers = 0;
 
   [[nodiscard]] Index members() const { return std::ssize(people); }
   [[nodiscard]] bool is_member(Index label) const { return label < members(); }
+
+  /// Images a little smaller than the usual training photo still score as those do.
+  [[nodiscard]] Index least_side() const {
+    if constexpr (std::same_as<Batch, ImageBatch>) {
+      std::vector<Index> sides;
+      for (const ImageView& image : samples.views()) sides.push_back(shorter_side(image));
+      std::sort(sides.begin(), sides.end());
+      return std::min(least_sides[Condition::clear], sides[sides.size() / 2] * 3 / 4);
+    }
+    return 0;
+  }
 };
 
-template <class Scalar>
+/// Some of a cohort's samples, with their people renumbered in the order in which they appear.
+struct Selection {
+  std::vector<Index> samples;
+  std::vector<Index> labels;
+  std::vector<Index> people;  // the cohort's number for each new one
+
+  template <class Predicate>
+  Selection(Labels all, const Predicate& takes_person, Index first_label = 0) {
+    std::vector<Index> renumbered(all.size(), -1);
+    for (Index i = 0; i < std::ssize(all); ++i) {
+      const Index person = at(all, i);
+      if (!takes_person(person)) continue;
+      if (at(renumbered, person) < 0) {
+        at(renumbered, person) = first_label + std::ssize(people);
+        people.push_back(person);
+      }
+      samples.push_back(i);
+      labels.push_back(at(renumbered, person));
+    }
+  }
+};
+
+template <class Batch>
 class CohortBuilder {
  public:
   using Notify = std::function<void(const std::string&)>;
 
-  /// Add the people to enrol before the strangers.
-  template <class Batch, class Samples, class Fixed>
-  void add(const Labelled<Samples>& data, bool strangers, const Fixed& stages, const Execution& policy) {
-    const Batch batch = batch_of<Batch>(data.samples);
-    require(std::ssize(data.people) == batch.count(), "expected a name for each of ", batch.count(),
-            " samples, got ", data.people.size());
-    require(batch.count() > 0 || strangers, "expected samples to train on, got none");
-    if (batch.count() == 0) return;
-    for (Index i = 0; i < batch.count(); ++i) {
-      const std::string& name = at(data.people, i);
-      if (!strangers) require_name(name);
-      if constexpr (std::same_as<Batch, ImageBatch>) images_.push_back(batch[i]);
-      entries_.push_back({.name = name,
-                          .source = i < std::ssize(data.sources) ? at(data.sources, i) : std::string_view(),
-                          .number = i + 1,
-                          .stranger = strangers,
-                          .fault = batch.blank(i) ? "it is one flat tone" : ""});
-    }
-    append(features_of<Scalar>(stages, batch, policy));
+  template <class Samples>
+  explicit CohortBuilder(const Labelled<Samples>& people) : samples_(batch_of<Batch>(people.samples)) {
+    require(samples_.count() > 0, "expected samples to train on, got none");
+    list(people, samples_, false);
   }
 
-  /// Leaves out blank samples, and those that stand under two names, and says so.
-  Cohort<Scalar> build(const Notify& notify) && {
+  template <class Samples>
+  void add_strangers(const Labelled<Samples>& strangers) {
+    const Batch batch = batch_of<Batch>(strangers.samples);
+    list(strangers, batch, true);
+    if (batch.count() > 0) samples_.append(batch);
+  }
+
+  /// Leaves out featureless samples, and those that stand under two names, and says so.
+  Cohort<Batch> build(const Notify& notify) && {
     mark_shared_samples();
-    Cohort<Scalar> cohort;
+    Cohort<Batch> cohort{std::move(samples_), {}, {}};
     std::vector<Index> kept;
     std::unordered_map<std::string_view, Index> numbers;
     for (const Entry& entry : entries_) {
@@ -74,7 +96,6 @@ class CohortBuilder {
         ++at(cohort.people, found->second).trained;
       }
       kept.push_back(&entry - entries_.data());
-      if (!images_.empty()) cohort.images.push_back(at(images_, kept.back()));
       cohort.labels.push_back(found->second);
     }
     for (const Entry& entry : entries_) {
@@ -86,7 +107,7 @@ class CohortBuilder {
       if (notify) notify(note);
     }
     require_distinct_names(cohort.people);
-    cohort.features = kept.size() == entries_.size() ? std::move(features_) : features_.select(kept);
+    if (kept.size() < entries_.size()) cohort.samples = cohort.samples.select(kept);
     return cohort;
   }
 
@@ -96,6 +117,7 @@ class CohortBuilder {
     std::string_view source;
     Index number;
     bool stranger;
+    std::uint64_t fingerprint;
     std::string fault;
 
     [[nodiscard]] std::string title() const {
@@ -103,42 +125,40 @@ class CohortBuilder {
     }
   };
 
-  void append(Planes<Scalar> more) {
-    if (features_.count() == 0) {
-      features_ = std::move(more);
-      return;
+  template <class Samples>
+  void list(const Labelled<Samples>& data, const Batch& batch, bool strangers) {
+    require(std::ssize(data.people) == batch.count(), "expected a name for each of ", batch.count(),
+            " samples, got ", data.people.size());
+    for (Index i = 0; i < batch.count(); ++i) {
+      const std::string& name = at(data.people, i);
+      if (!strangers) require_name(name);
+      entries_.push_back({.name = name,
+                          .source = i < std::ssize(data.sources) ? at(data.sources, i) : std::string_view(),
+                          .number = i + 1,
+                          .stranger = strangers,
+                          .fingerprint = batch.fingerprint(i),
+                          .fault = batch.blank(i) ? "it is one flat tone" : ""});
     }
-    require(more.size == features_.size, "expected strangers' samples of ", features_.size, ", got ",
-            more.size);
-    features_.pixels = joined_columns(features_.pixels, more.pixels);
   }
 
   /// One photo under two names would pass for a stranger with a perfect score, and spoil the calibration.
   void mark_shared_samples() {
-    const auto compare = [&](Index a, Index b) {
-      return std::memcmp(features_.pixels.col(a).data(), features_.pixels.col(b).data(),
-                         to_size(features_.size.area()) * sizeof(Scalar));
-    };
-    std::vector<Index> order(entries_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(),
-              [&](Index a, Index b) { return std::pair(compare(a, b), a) < std::pair(0, b); });
-    for (auto first = order.begin(); first != order.end();) {
-      const auto end = std::find_if(first + 1, order.end(), [&](Index i) { return compare(*first, i) != 0; });
-      const Entry& leader = at(entries_, *first);
+    std::unordered_map<std::uint64_t, std::vector<Entry*>> copies;
+    for (Entry& entry : entries_) copies[entry.fingerprint].push_back(&entry);
+    for (const auto& [fingerprint, same] : copies) {
+      const Entry* const leader = same.front();
       const auto rival =
-          std::find_if(first, end, [&](Index i) { return at(entries_, i).name != leader.name; });
-      for (; rival != end && first != end; ++first) {
-        Entry& entry = at(entries_, *first);
-        const Entry& other = entry.name == leader.name ? at(entries_, *rival) : leader;
-        if (entry.fault.empty()) entry.fault = "it is the same as " + other.title() + ", under another name";
+          std::ranges::find_if(same, [&](const Entry* entry) { return entry->name != leader->name; });
+      if (rival == same.end()) continue;
+      for (Entry* const entry : same) {
+        const Entry* const other = entry->name == leader->name ? *rival : leader;
+        if (entry->fault.empty())
+          entry->fault = "it is the same as " + other->title() + ", under another name";
       }
-      first = end;
     }
   }
 
-  Planes<Scalar> features_;
-  std::vector<ImageView> images_;
+  Batch samples_;
   std::vector<Entry> entries_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -13,7 +14,7 @@
 #include <lineament/core/fitted_stages.hpp>
 #include <lineament/core/pipeline.hpp>
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/features.hpp>
 #include <lineament/kernels/product.hpp>
 
 namespace lineament {
@@ -43,49 +44,18 @@ inline constexpr bool all_affine = false;
 template <class... Stages>
 inline constexpr bool all_affine<std::tuple<Stages...>> = (Affine<Stages> && ...);
 
-/// Runs one image through stages that have nothing to learn, while it is in cache.
-template <class Scalar, class... Fixed>
-Plane<Scalar> run_fixed(const std::tuple<Fixed...>& stages, const ImageView& view) {
-  Plane<Scalar> image = to_grey<Scalar>(view);
-  [[maybe_unused]] const auto run = [&]<class Stage>(const Stage& stage) {
-    if constexpr (ImageFilter<Stage, Scalar>) {
-      image = stage.filter(std::move(image));
-    } else {
-      image = stage.describe(image);
-    }
-  };
-  std::apply([&](const auto&... stage) { (run(stage), ...); }, stages);
-  return image;
+template <class Scalar, class... Recipes>
+std::tuple<ModelOf<Recipes, Planes<Scalar>>...> restorer_models(const std::tuple<Recipes...>& restorers);
+
+template <Trainable Recipe, class Scalar>
+ModelKind kind_of() {
+  return {std::string(Recipe::name),
+          (std::same_as<Scalar, float> ? "float: " : "double: ") + PipelineOf<Recipe>::tag()};
 }
 
-/// The input of the first stage that learns, from image_at(0), ..., image_at(count - 1), for a count above 0.
-template <class Scalar, class Fixed, class ImageAt>
-Planes<Scalar> features_of(const Fixed& stages, Index count, const ImageAt& image_at,
-                           const Execution& policy) {
-  const Plane<Scalar> first = run_fixed<Scalar>(stages, image_at(0));
-  Planes<Scalar> features{{first.cols(), first.rows()}, Matrix<Scalar>(first.size(), count)};
-  const auto keep = [&](Index i, const Plane<Scalar>& image) {
-    const Size size{image.cols(), image.rows()};
-    require(size == features.size, "expected images of one size, got ", features.size, " and ", size,
-            ": put a Resize first");
-    std::copy_n(image.data(), image.size(), features.pixels.col(i).data());
-  };
-  keep(0, first);
-  policy.run(count - 1, [&](Index i) { keep(i + 1, run_fixed<Scalar>(stages, image_at(i + 1))); });
-  return features;
-}
-
-template <class Scalar, class Fixed>
-Planes<Scalar> features_of(const Fixed& stages, const ImageBatch& images, const Execution& policy) {
-  return features_of<Scalar>(
-      stages, images.count(), [&](Index i) { return images[i]; }, policy);
-}
-
-template <class Scalar>
-Planes<Scalar> features_of(std::tuple<> /*stages*/, const VectorBatch<Scalar>& batch,
-                           const Execution& /*policy*/) {
-  kernels::require_training_samples(batch.vectors());
-  return as_planes<Scalar>(batch.vectors());
+inline void read_kind(Reader& in, const ModelKind& expected) {
+  const auto found = in.read<ModelKind>();
+  require<FileError>(found == expected, "expected a model of ", expected, ", got one of ", found);
 }
 
 }  // namespace detail
@@ -101,7 +71,19 @@ class FittedPipeline {
                                        decltype(std::declval<Stages>().matcher())>;
   using Batch = std::conditional_t<Stages::takes_images, detail::ImageBatch, detail::VectorBatch<Scalar>>;
 
-  FittedPipeline(Fixed fixed, Learned learned) : fixed_(std::move(fixed)), learned_(std::move(learned)) {
+  using Restorers = decltype(detail::restorer_models<Scalar>(std::declval<Stages>().restorers()));
+
+  static constexpr bool restores = std::tuple_size_v<Restorers> > 0;
+  static constexpr bool resamples = Stages::template begins_with<Resize>;
+  static constexpr bool pairwise = Pairwise<typename Learned::Store>;
+  static_assert(!restores || resamples, "lineament: a Restorer must be followed by a Resize");
+
+  /// A restorer takes the images whose shorter side is under `restored_below`.
+  FittedPipeline(Restorers restorers, Index restored_below, Fixed fixed, Learned learned)
+      : restorers_(std::move(restorers)),
+        restored_below_(restored_below),
+        fixed_(std::move(fixed)),
+        learned_(std::move(learned)) {
     if constexpr (affine) {
       std::vector<Setting> corners(tones + 1, {Plane<float>::Zero(Setting::side, Setting::side), {}});
       for (Index i = 0; i < tones; ++i) detail::at(corners, i).tones(i) = 1;
@@ -109,13 +91,10 @@ class FittedPipeline {
     }
   }
 
-  static ModelKind kind() {
-    return {std::string(Recipe::name),
-            (std::same_as<Scalar, float> ? "float: " : "double: ") + Stages::tag()};
-  }
+  static ModelKind kind() { return detail::kind_of<Recipe, Scalar>(); }
 
   /// Whether anything but the templates derives from the training samples.
-  static bool learns() { return Learned::learns; }
+  static bool learns() { return restores || Learned::learns; }
 
   /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return learned_.dimension(); }
@@ -124,6 +103,13 @@ class FittedPipeline {
   [[nodiscard]] const auto& subspaces() const { return learned_.subspaces(); }
 
   [[nodiscard]] Index people() const { return learned_.store().people(); }
+  [[nodiscard]] std::optional<double> perfect_score() const {
+    return lineament::perfect_score(learned_.store());
+  }
+  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const {
+    return lineament::score_anchors(learned_.store());
+  }
+  [[nodiscard]] bool calibratable() const { return lineament::calibratable(learned_.store()); }
 
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
     learned_.store().enrol(encode(samples, policy), labels, policy);
@@ -150,31 +136,59 @@ class FittedPipeline {
     }
   }
 
-  void save(Writer& out) const { out.write(kind(), fixed_, learned_); }
+  static bool can_upscale() { return restores; }
+
+  /// The restorer's estimate of the face.
+  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const {
+    if constexpr (restores) return to_image(std::get<0>(restorers_).restore(to_grey<Scalar>(face), policy));
+    detail::fail("this pipeline has no Restorer, so it cannot upscale");
+  }
+
+  void save(Writer& out) const { out.write(kind(), restorers_, restored_below_, fixed_, learned_); }
 
   static FittedPipeline load(Reader& in) {
-    const auto found = in.read<ModelKind>();
-    detail::require<FileError>(found == kind(), "expected a model of ", kind(), ", got one of ", found);
-    return {in.read<Fixed>(), in.read<Learned>()};
+    detail::read_kind(in, kind());
+    return {in.read<Restorers>(), in.read<Index>(), in.read<Fixed>(), in.read<Learned>()};
   }
 
  private:
   static constexpr Index tones = Setting::side * Setting::side;
-  static constexpr bool resamples = Stages::template begins_with<Resize>;
   static constexpr bool affine =
       resamples && detail::all_affine<Fixed> && detail::all_affine<typename Learned::Models>;
 
+  /// A setting has no face to restore.
   [[nodiscard]] Matrix<Scalar> encode(std::span<const Setting> settings, const Execution& policy) const {
-    std::vector<Image> images;
-    for (const auto& [plane, size] : settings)
-      images.push_back(to_image(resamples ? plane : Resize{size.width, size.height}.filter(plane)));
-    return encode(Batch(images), policy);
+    const auto plane_at = [&](Index i) -> Plane<Scalar> {
+      const auto& [plane, size] = detail::at(settings, i);
+      return (resamples ? plane : Resize{size.width, size.height}.filter(plane)).template cast<Scalar>();
+    };
+    return encode(std::ssize(settings), plane_at, policy);
   }
 
-  [[nodiscard]] Matrix<Scalar> encode(const Batch& samples, const Execution& policy) const {
-    return learned_.project(detail::features_of<Scalar>(fixed_, samples, policy), policy);
+  [[nodiscard]] Matrix<Scalar> encode(const detail::ImageBatch& images, const Execution& policy) const {
+    const auto plane_at = [&](Index i) {
+      if constexpr (restores) {
+        if (images.side(i) < restored_below_)
+          return std::get<0>(restorers_).restore(to_grey<Scalar>(images[i]), policy);
+      }
+      return to_grey<Scalar>(images[i]);
+    };
+    return encode(images.count(), plane_at, policy);
   }
 
+  [[nodiscard]] Matrix<Scalar> encode(const detail::VectorBatch<Scalar>& batch,
+                                      const Execution& policy) const {
+    return learned_.project(detail::as_planes(batch.vectors()), policy);
+  }
+
+  template <class PlaneAt>
+  [[nodiscard]] Matrix<Scalar> encode(Index count, const PlaneAt& plane_at, const Execution& policy) const {
+    const auto features_at = [&](Index i) { return detail::run_fixed(fixed_, plane_at(i)); };
+    return learned_.project(gather_planes<Scalar>(count, features_at, policy), policy);
+  }
+
+  Restorers restorers_;
+  Index restored_below_;
   Fixed fixed_;
   Learned learned_;
   Matrix<Scalar> corners_;  // if affine, the codes of the settings with one white tone, and then of black

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +12,6 @@
 #include <lineament/core/model_file.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
-#include <lineament/gallery/fitted_pipeline.hpp>
 #include <lineament/gallery/judge.hpp>
 #include <lineament/gallery/results.hpp>
 
@@ -91,13 +89,11 @@ class Gallery {
     for (Index i = 0; i < batch.count(); ++i) {
       detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
                       "\": it is one flat tone, or noise");
-      if constexpr (std::same_as<Batch, detail::ImageBatch>) {
-        detail::require(shorter_side(batch[i]) >= calibration_.least_side(), "cannot enrol sample ", i + 1,
-                        " of \"", name, "\": small strangers would match a photo of ", batch[i].size(),
-                        "; use one of at least ", calibration_.least_side(), " pixels a side");
-      }
+      detail::require(batch.side(i) >= calibration_.least_side(), "cannot enrol sample ", i + 1, " of \"",
+                      name, "\": small strangers would match a photo of ", batch.side(i),
+                      " pixels a side; use one of at least ", calibration_.least_side(), " pixels");
       for (const Candidate& other : detail::at(results, i).candidates) {
-        if (other.person != name && other.score > thresholds_.at(batch.resolution(i)))
+        if (other.person != name && other.score > thresholds_.for_side(batch.side(i)))
           report.lookalikes.push_back({i, other});
       }
     }
@@ -175,11 +171,12 @@ class Gallery {
   /// From a probe's score for each person, `claimed` picks one, and `report` makes the result once the claim
   /// is judged. A few probes go at a time: enough to reuse the weights, and few enough to stay in cache.
   template <class Result, class Claimed, class Report>
-  [[nodiscard]] std::vector<Result> answer(const Batch& probes, Thresholds bars, const Claimed& claimed,
-                                           const Report& report, const Execution& policy) const {
+  [[nodiscard]] std::vector<Result> answer(const Batch& probes, const Thresholds& bars,
+                                           const Claimed& claimed, const Report& report,
+                                           const Execution& policy) const {
     std::vector<Result> results(detail::to_size(probes.count()));
     policy.run_blocks(probes.count(), 16, [&](Index first, Index count) {
-      const Batch block = probes.slice(first, count);
+      const Batch block = probes.select(detail::numbers_from(first, count));
       const Matrix<Scalar> scores = model_.score(block, policy);
       std::vector<detail::Claim> claims;
       for (Index j = 0; j < count; ++j) {
@@ -209,8 +206,7 @@ class Gallery {
 
   /// Among equal scores, the person enrolled first comes first.
   [[nodiscard]] Identification rank(const Scalar* scores, Verdict verdict, Top top) const {
-    std::vector<Index> order(people_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<Index> order = detail::numbers_from(0, std::ssize(people_));
     const Index sorted = std::min(std::max<Index>(top.count, 2), std::ssize(order));
     std::partial_sort(order.begin(), order.begin() + sorted, order.end(),
                       [&](Index a, Index b) { return std::pair(scores[b], a) < std::pair(scores[a], b); });
@@ -229,9 +225,5 @@ class Gallery {
   Calibration calibration_;
   Thresholds thresholds_;
 };
-
-/// What `train` returns for a recipe.
-template <class Recipe, class Scalar = float>
-using Recogniser = Gallery<FittedPipeline<std::remove_cvref_t<Recipe>, Scalar>>;
 
 }  // namespace lineament

@@ -17,59 +17,39 @@
 
 namespace lineament::detail {
 
-/// Some of a cohort's samples, with their people renumbered in the order in which they appear.
-struct Selection {
-  std::vector<Index> samples;
-  std::vector<Index> labels;
-  std::vector<Index> people;  // the cohort's number for each new one
-
-  template <class Predicate>
-  Selection(Labels all, const Predicate& takes_person, Index first_label = 0) {
-    std::vector<Index> renumbered(all.size(), -1);
-    for (Index i = 0; i < std::ssize(all); ++i) {
-      const Index person = at(all, i);
-      if (!takes_person(person)) continue;
-      if (at(renumbered, person) < 0) {
-        at(renumbered, person) = first_label + std::ssize(people);
-        people.push_back(person);
-      }
-      samples.push_back(i);
-      labels.push_back(at(renumbered, person));
-    }
-  }
-};
-
-template <Trainable Recipe, class Scalar>
+template <class Trainer>
 class HeldOut {
-  using Learned = typename FittedPipeline<Recipe, Scalar>::Learned;
+  using Model = typename Trainer::Model;
+  using Batch = typename Trainer::Batch;
+  using Scalar = typename Model::Score;
 
  public:
-  HeldOut(const Recipe& recipe, const Cohort<Scalar>& cohort, std::uint64_t seed, const Execution& policy)
-      : stages_(recipe.pipeline()), cohort_(cohort), policy_(policy), random_(seed) {}
+  HeldOut(const Trainer& trainer, const Cohort<Batch>& cohort, std::uint64_t seed, const Execution& policy)
+      : trainer_(trainer), cohort_(cohort), policy_(policy), random_(seed) {}
 
   /// The stages with nobody held out.
-  [[nodiscard]] Learned fit_whole() const { return fit_without(nobody()); }
+  [[nodiscard]] Model fit_whole() const { return fit_without(nobody()); }
 
   /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
   /// such as those from another camera, cannot lower a threshold.
   /// The scores are put on the scale of the `whole` fit.
-  Tails measure(const Learned& whole, const std::function<void(Index, Index)>& report) {
-    scale_ = {perfect_score(whole.store())};
-    anchors_ = score_anchors(whole.store());
+  Tails measure(const Model& whole, const std::function<void(Index, Index)>& report) {
+    scale_ = {whole.perfect_score()};
+    anchors_ = whole.score_anchors();
     const std::array plans{plan(0, cohort_.members(), true),
                            plan(cohort_.members(), cohort_.strangers, fits_strangers())};
-    Tails tails{.scale = scale_, .least_side = least_side()};
+    Tails tails{.scale = scale_, .least_side = cohort_.least_side()};
     Index done = 0;
     for (const Plan& rounds : plans) {
-      std::vector<Sighting> sightings{{Resolution::full}, {Resolution::low}};
-      if (cohort_.images.empty()) sightings.pop_back();
+      ByCondition<Sighting> sightings;
       for (const std::vector<bool>& held : rounds) {
         report(done++, std::ssize(plans[0]) + std::ssize(plans[1]));
         run(held, comparisons_per_plan / std::ssize(rounds), sightings);
       }
-      for (Sighting& sighting : sightings) {
-        std::move(sighting.trained).summarise(sighting.resolution, false, tails, random_);
-        std::move(sighting.added).summarise(sighting.resolution, true, tails, random_);
+      for (const Condition condition : conditions) {
+        std::move(sightings[condition].trained).summarise(condition, false, tails, random_);
+        std::move(sightings[condition].added)
+            .summarise(condition, !evidence().rests_on_strangers(), tails, random_);
       }
     }
     report(done, done);
@@ -81,21 +61,23 @@ class HeldOut {
 
   static constexpr Index folds = 5;
   static constexpr Index comparisons_per_plan = 500'000;
+  static constexpr Index most_degraded = 150;  // probes a round
 
   struct Scores {
     std::vector<Comparison> comparisons;
     Index targets = 0;
     Index templates = 0;
 
-    /// `scores` ends with a row for each of the targets, and has a column for each of the probes.
-    void record(const Matrix<Scalar>& scores, const Selection& against, Labels probes,
+    /// `scores` has a row for each of the targets from `first_row` on, and has a column for each of the
+    /// probes.
+    void record(const Matrix<Scalar>& scores, Index first_row, const Selection& against, Labels probes,
                 const std::vector<bool>& skipped, const std::function<double(double)>& convert) {
       const Index count = std::ssize(against.people);
       targets += count;
       templates += std::ssize(against.samples);
       for (Index j = 0; j < scores.cols(); ++j) {
         for (Index i = 0; i < count && !at(skipped, at(probes, j)); ++i) {
-          const Scalar score = scores(scores.rows() - count + i, j);
+          const Scalar score = scores(first_row + i, j);
           require(std::isfinite(score), "expected finite scores from the matcher, got ", score);
           const Comparison comparison{convert(static_cast<double>(score)),
                                       static_cast<std::int32_t>(at(probes, j)),
@@ -105,31 +87,23 @@ class HeldOut {
       }
     }
 
-    void summarise(Resolution probes, bool added, Tails& tails, Random& random) && {
+    void summarise(Condition probes, bool added_only, Tails& tails, Random& random) && {
       if (comparisons.empty()) return;
       const double each = static_cast<double>(templates) / static_cast<double>(targets);
-      tails.all.push_back({probes, added, Tail::fit(std::move(comparisons), each, random)});
+      tails.all.push_back({probes, added_only, Tail::fit(std::move(comparisons), each, random)});
     }
   };
 
   struct Sighting {
-    Resolution resolution;
     Scores trained{};
     Scores added{};
   };
 
+  [[nodiscard]] Evidence evidence() const { return {cohort_.members(), cohort_.strangers}; }
+
   /// A few people span too small a subspace to tell strangers from, so the strangers then join the fit.
   [[nodiscard]] bool fits_strangers() const {
-    return Evidence{cohort_.members(), cohort_.strangers}.rests_on_strangers() &&
-           cohort_.strangers >= Evidence::least_people;
-  }
-
-  /// Templates a little smaller than the usual training photo still score as those do.
-  [[nodiscard]] Index least_side() const {
-    std::vector<Index> sides;
-    for (const ImageView& image : cohort_.images) sides.push_back(shorter_side(image));
-    std::sort(sides.begin(), sides.end());
-    return sides.empty() ? 0 : std::min(least_full_side, sides[sides.size() / 2] * 3 / 4);
+    return evidence().rests_on_strangers() && cohort_.strangers >= Evidence::least_people;
   }
 
   [[nodiscard]] std::vector<bool> nobody() const {
@@ -151,47 +125,40 @@ class HeldOut {
   }
 
   /// Stages fitted without the people marked in `held`, and with the other members enrolled.
-  [[nodiscard]] Learned fit_without(const std::vector<bool>& held) const {
+  [[nodiscard]] Model fit_without(const std::vector<bool>& held) const {
     const Selection fitted(cohort_.labels, [&](Index person) {
       return !at(held, person) && (cohort_.is_member(person) || fits_strangers());
     });
     const Index enrolled = std::ranges::count_if(
         fitted.samples, [&](Index sample) { return cohort_.is_member(at(cohort_.labels, sample)); });
-    const auto fit = [&](const Planes<Scalar>& features) {
-      return Learned::fit(stages_.subspaces(), stages_.matcher(), features, fitted.labels, enrolled, policy_);
-    };
-    return fitted.samples.size() == cohort_.labels.size() ? fit(cohort_.features)
-                                                          : fit(cohort_.features.select(fitted.samples));
+    return trainer_.fit(fitted, enrolled, policy_);
   }
 
-  [[nodiscard]] Planes<Scalar> features_at(Resolution resolution, const std::vector<Index>& samples) const {
-    if (resolution == Resolution::full) return cohort_.features.select(samples);
-    const auto reduced = [&](Index i) { return at_low_resolution(at(cohort_.images, at(samples, i))); };
-    return features_of<Scalar>(stages_.fixed_stages(), std::ssize(samples), reduced, policy_);
+  /// Calls visit(condition, the samples in that condition).
+  template <class Visit>
+  void in_each_condition(const Batch& samples, const Visit& visit) {
+    if constexpr (std::same_as<Batch, ImageBatch>) {
+      const std::uint64_t seed = random_.bits();
+      for (const Condition condition : conditions) {
+        const Index count =
+            condition == Condition::clear ? samples.count() : std::min(samples.count(), most_degraded);
+        const std::vector<Image> images = policy_.collect(count, [&](Index i) {
+          return degraded(samples[i], condition, !Model::resamples,
+                          Random(seed + static_cast<std::uint64_t>(i)));
+        });
+        ImageBatch probes(images);
+        probes.set_condition(condition);
+        visit(condition, probes);
+      }
+    } else {
+      visit(Condition::clear, samples);
+    }
   }
 
-  /// Some of the held-out samples, as probes for each sighting.
-  struct Probes {
-    std::vector<Index> owners;
-    std::vector<Matrix<Scalar>> vectors;
-  };
-
-  [[nodiscard]] Probes draw_probes(const Learned& fitted, std::vector<Index> samples, Index most,
-                                   const std::vector<Sighting>& sightings) {
-    random_.shuffle(samples);
-    samples.resize(std::min(samples.size(), to_size(most)));
-    Probes probes;
-    for (const Index sample : samples) probes.owners.push_back(at(cohort_.labels, sample));
-    for (const Sighting& sighting : sightings)
-      probes.vectors.push_back(fitted.project(features_at(sighting.resolution, samples), policy_));
-    return probes;
-  }
-
-  /// A score of this store, as the whole fit would give it, on the scale of the tails.
-  template <class Store>
-  [[nodiscard]] std::function<double(double)> conversion(const Store& store) const {
+  /// A score of this model, as the whole fit would give it, on the scale of the tails.
+  [[nodiscard]] std::function<double(double)> conversion(const Model& model) const {
     const ScoreAnchors to = anchors_.value_or(ScoreAnchors{});
-    const ScoreAnchors from = score_anchors(store).value_or(ScoreAnchors{});
+    const ScoreAnchors from = model.score_anchors().value_or(ScoreAnchors{});
     const bool spread = to.typical < to.identical && from.typical < from.identical;
     const double gain = spread ? (to.typical - to.identical) / (from.typical - from.identical) : 1;
     return [=, scale = scale_](double score) {
@@ -201,42 +168,46 @@ class HeldOut {
 
   /// Scores the held-out people against the trained ones, and then against each other as later additions.
   /// A store that is not pairwise learns to reject whoever is enrolled, so then they enrol by halves.
-  void run(const std::vector<bool>& held, Index budget, std::vector<Sighting>& sightings) {
-    const Learned fitted = fit_without(held);
+  void run(const std::vector<bool>& held, Index budget, ByCondition<Sighting>& sightings) {
+    Model fitted = fit_without(held);
     const Selection members(cohort_.labels,
                             [&](Index person) { return cohort_.is_member(person) && !at(held, person); });
     const Selection absent(cohort_.labels, [&](Index person) -> bool { return at(held, person); });
     const Index known = std::ssize(members.people);
-    const Probes probes = draw_probes(
-        fitted, absent.samples, std::max<Index>(budget / (known + std::ssize(absent.people)), 20), sightings);
+    const Index newcomers = std::ssize(absent.people);
 
-    const auto record = [&](const auto& store, const Selection& against, Scores Sighting::*kind,
-                            const std::vector<bool>& skipped) {
-      for (std::size_t i = 0; i < sightings.size(); ++i) {
-        (sightings[i].*kind)
-            .record(store.score(probes.vectors[i], policy_), against, probes.owners, skipped,
-                    conversion(store));
-      }
-    };
-    record(fitted.store(), members, &Sighting::trained, nobody());
+    std::vector<Index> drawn = absent.samples;
+    random_.shuffle(drawn);
+    drawn.resize(std::min(drawn.size(), to_size(std::max<Index>(budget / (known + newcomers), 20))));
+    std::vector<Index> owners;
+    for (const Index sample : drawn) owners.push_back(at(cohort_.labels, sample));
 
-    const Index parts = Pairwise<std::remove_cvref_t<decltype(fitted.store())>>
-                            ? 1
-                            : std::min<Index>(2, std::ssize(absent.people));
-    for (Index part = 0; part < parts; ++part) {
-      std::vector<bool> entering = nobody();
-      for (Index i = part; i < std::ssize(absent.people); i += parts)
-        at(entering, at(absent.people, i)) = true;
+    const auto observe = [&](Model model, const std::vector<bool>& entering, bool against_members) {
       const Selection added(
           cohort_.labels, [&](Index person) -> bool { return at(entering, person); }, known);
-      auto store = fitted.store();
-      store.enrol(fitted.project(cohort_.features.select(added.samples), policy_), added.labels, policy_);
-      record(store, added, &Sighting::added, parts == 1 ? nobody() : entering);
+      if (!added.samples.empty()) model.enrol(cohort_.samples.select(added.samples), added.labels, policy_);
+      in_each_condition(cohort_.samples.select(drawn), [&](Condition condition, const Batch& probes) {
+        const Matrix<Scalar> scores = model.score(probes, policy_);
+        const std::vector<bool> skipped = Model::pairwise || newcomers == 1 ? nobody() : entering;
+        if (against_members)
+          sightings[condition].trained.record(scores, 0, members, owners, skipped, conversion(model));
+        sightings[condition].added.record(scores, known, added, owners, skipped, conversion(model));
+      });
+    };
+    if constexpr (Model::pairwise) {
+      observe(std::move(fitted), held, true);
+    } else {
+      observe(fitted, nobody(), true);
+      for (Index half = 0; half < std::min<Index>(2, newcomers); ++half) {
+        std::vector<bool> entering = nobody();
+        for (Index i = half; i < newcomers; i += 2) at(entering, at(absent.people, i)) = true;
+        observe(fitted, entering, false);
+      }
     }
   }
 
-  PipelineOf<Recipe> stages_;
-  const Cohort<Scalar>& cohort_;
+  const Trainer& trainer_;
+  const Cohort<Batch>& cohort_;
   const Execution& policy_;
   Random random_;
   ScoreScale scale_;

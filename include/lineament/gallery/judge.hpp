@@ -21,8 +21,8 @@ struct Claim {
 /// Calibration speaks only for photos like those of training. Two that share a dim light or a flat contrast
 /// can pass on that alone, so a match stands only if the probe's setting, without the face, does not pass.
 template <class Model>
-void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Claim>& claims, Thresholds bars,
-                   const Execution& policy) {
+void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Claim>& claims,
+                   const Thresholds& bars, const Execution& policy) {
   std::vector<Index> examined;
   std::vector<Setting> settings;
   for (Index j = 0; j < probes.count(); ++j) {
@@ -32,6 +32,10 @@ void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Cla
       at(claims, j).verdict = Verdict::featureless;
       continue;
     }
+    if (at(claims, j).score <= bars[Condition::shadowed] && is_shadowed(thumbnail)) {
+      at(claims, j).verdict = Verdict::stranger;
+      continue;
+    }
     settings.push_back(setting_of(thumbnail, probes[j].size()));
     examined.push_back(j);
   }
@@ -39,22 +43,24 @@ void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Cla
   const auto scores = model.score_settings(settings, policy);
   for (Index i = 0; i < scores.cols(); ++i) {
     Claim& claim = at(claims, at(examined, i));
-    const double bar = bars.at(probes.resolution(at(examined, i)));
+    const double bar = bars.for_side(probes.side(at(examined, i)));
     if (static_cast<double>(scores(claim.person, i)) > bar) claim.verdict = Verdict::inconclusive;
   }
 }
 
 /// Gives a verdict to the claim about each probe.
 template <class Model, class Batch>
-void judge(const Model& model, const Calibration& calibration, Thresholds bars, const Batch& probes,
+void judge(const Model& model, const Calibration& calibration, const Thresholds& bars, const Batch& probes,
            std::vector<Claim>& claims, const Execution& policy) {
   for (Index j = 0; j < probes.count(); ++j) {
     Claim& claim = at(claims, j);
     if (probes.blank(j)) {
       claim.verdict = Verdict::featureless;
+    } else if (probes.side(j) < least_sides[conditions.back()]) {
+      claim.verdict = Verdict::too_small;
     } else if (!calibration.can_name()) {
       claim.verdict = Verdict::uncalibrated;
-    } else if (claim.score > bars.at(probes.resolution(j))) {
+    } else if (claim.score > bars.for_side(probes.side(j))) {
       claim.verdict = Verdict::match;
     }
   }

@@ -10,7 +10,16 @@
 
 namespace lineament {
 
-enum class Verdict { match, stranger, ambiguous, inconclusive, featureless, uncalibrated, empty_gallery };
+enum class Verdict {
+  match,
+  stranger,
+  ambiguous,
+  inconclusive,
+  featureless,
+  too_small,
+  uncalibrated,
+  empty_gallery
+};
 
 constexpr std::string_view describe(Verdict verdict) {
   switch (verdict) {
@@ -24,6 +33,8 @@ constexpr std::string_view describe(Verdict verdict) {
       return "inconclusive: the light and background would match without the face";
     case Verdict::featureless:
       return "featureless: the image is one flat tone, or noise";
+    case Verdict::too_small:
+      return "too small: a face needs at least 6 pixels a side";
     case Verdict::uncalibrated:
       return "uncalibrated: train again with more people, or with strangers";
     default:

@@ -6,12 +6,14 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <lineament/core/progress.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/gallery.hpp>
 #include <lineament/gallery/held_out.hpp>
+#include <lineament/gallery/trainer.hpp>
 
 namespace lineament {
 
@@ -34,38 +36,38 @@ struct TrainOptions {
   std::stop_token stop{};
 };
 
+/// What `train` returns for a recipe.
+template <class Recipe, class Scalar = float>
+using Recogniser = Gallery<typename detail::Trainer<std::remove_cvref_t<Recipe>, Scalar>::Model>;
+
 namespace detail {
 
 template <class Recipe, class Scalar, class Samples, class Others>
 Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& people,
                                  const Labelled<Others>* strangers, const TrainOptions& options,
                                  const Execution& unstoppable) {
-  using Model = FittedPipeline<Recipe, Scalar>;
   const Execution policy = options.stop.stop_possible() ? unstoppable.until(options.stop) : unstoppable;
   const auto report = [&](std::string_view step, Index done, Index total) {
     if (options.progress) options.progress({step, done, total});
   };
-  const auto fixed = recipe.pipeline().fixed_stages();
 
   report("fitting", 0, 1);
-  CohortBuilder<Scalar> builder;
-  builder.template add<typename Model::Batch>(people, false, fixed, policy);
-  if (strangers) builder.template add<typename Model::Batch>(*strangers, true, fixed, policy);
-  Cohort<Scalar> cohort = std::move(builder).build(options.notify);
+  CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people);
+  if (strangers) builder.add_strangers(*strangers);
+  auto cohort = std::move(builder).build(options.notify);
   const Evidence evidence{cohort.members(), cohort.strangers};
   evidence.require_for(options.false_accept);
 
-  HeldOut held_out(recipe, cohort, options.seed, policy);
+  const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
+  HeldOut held_out(trainer, cohort, options.seed, policy);
   auto whole = held_out.fit_whole();
   report("fitting", 1, 1);
 
   Tails tails;
-  if (options.calibrate && evidence.vouches_for(options.false_accept) && calibratable(whole.store())) {
+  if (options.calibrate && evidence.vouches_for(options.false_accept) && whole.calibratable()) {
     tails = held_out.measure(whole, [&](Index done, Index total) { report("calibrating", done, total); });
   }
-  return {Model(fixed, std::move(whole)),
-          std::move(cohort.people),
-          {evidence, options.false_accept, std::move(tails)}};
+  return {std::move(whole), std::move(cohort.people), {evidence, options.false_accept, std::move(tails)}};
 }
 
 /// Vectors keep their own scalar. For images it is the caller's choice.

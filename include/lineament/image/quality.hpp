@@ -61,24 +61,4 @@ inline Setting setting_of(const Plane<float>& thumbnail, Size size) {
   return {Resize{Setting::side, Setting::side}.filter(coarse.filter(thumbnail)), size};
 }
 
-/// A small probe has lost the detail that sets faces apart, so it can lie closer to somebody's template
-/// than a full-size stranger would. It has to pass a threshold that was calibrated for it.
-enum class Resolution { full, low };
-
-inline constexpr Index least_full_side = 32;
-
-inline Index shorter_side(const ImageView& image) {
-  return std::min(image.size().width, image.size().height);
-}
-
-inline Resolution resolution_of(const ImageView& image) {
-  return shorter_side(image) < least_full_side ? Resolution::low : Resolution::full;
-}
-
-/// An image of the same size, with only the detail that 8 by 8 pixels hold.
-inline Image at_low_resolution(const ImageView& image) {
-  const Plane<float> coarse = Resize{8, 8, Resampling::area}.filter(to_grey(image));
-  return to_image(Resize{image.size().width, image.size().height}.filter(coarse));
-}
-
 }  // namespace lineament

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/image/separable.hpp>
@@ -68,5 +69,13 @@ struct Resize {
     return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((-0.5 * x + 2.5) * x - 4) * x + 2;
   }
 };
+
+/// As a camera would see it if the size is smaller, and by cubic interpolation if not.
+template <class Scalar>
+Plane<Scalar> resampled(Plane<Scalar> image, Size size) {
+  const bool shrinks = size.width <= image.cols() && size.height <= image.rows();
+  return Resize{size.width, size.height, shrinks ? Resampling::area : Resampling::cubic}.filter(
+      std::move(image));
+}
 
 }  // namespace lineament

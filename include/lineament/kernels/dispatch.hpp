@@ -128,7 +128,8 @@ LINEAMENT_KERNEL inline void vector_loop(Index count, Step step) {
   };
   stretch(0, count & -64);
   stretch(count & -64, count & 48);
-  for (Index i = count & -16; i < count; ++i) step(i);
+  stretch(count & -16, count & 8);
+  for (Index i = count & -8; i < count; ++i) step(i);
 }
 
 }  // namespace lineament::kernels

@@ -85,4 +85,12 @@ void require_training_samples(const MatrixView<Scalar>& samples) {
   require_samples(samples, samples.rows());
 }
 
+/// What a regressor asks of the shape of its training pairs.
+template <class Scalar>
+void require_pairs(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets) {
+  require_some<Scalar>(inputs);
+  detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
+                  " inputs, got ", targets.cols());
+}
+
 }  // namespace lineament::kernels

@@ -86,13 +86,24 @@ Vector<Scalar> squared_norms(const Matrix<Scalar>& vectors) {
   return norms;
 }
 
+/// Of each column, from the same column of the truth.
+template <class Scalar>
+Vector<Scalar> squared_errors(Matrix<Scalar> vectors, const Matrix<Scalar>& truth) {
+  add_scaled<Scalar>(vectors.data(), -1, truth.data(), truth.size());
+  return squared_norms(vectors);
+}
+
+/// Each sample plus factor x the move.
+template <class Scalar>
+Matrix<Scalar> moved(Matrix<Scalar> samples, const Vector<Scalar>& move, Scalar factor = 1) {
+  for (Index j = 0; j < samples.cols(); ++j) add_scaled(&samples(0, j), factor, move.data(), move.size());
+  return samples;
+}
+
 /// Each sample less the origin.
 template <class Scalar>
 Matrix<Scalar> offsets(const MatrixView<Scalar>& samples, const Vector<Scalar>& origin) {
-  Matrix<Scalar> result = samples;
-  for (Index j = 0; j < result.cols(); ++j)
-    add_scaled<Scalar>(&result(0, j), -1, origin.data(), origin.size());
-  return result;
+  return moved<Scalar>(samples, origin, -1);
 }
 
 /// Multiplies column j by factor(j).

@@ -135,19 +135,13 @@ struct Bayesian {
   [[nodiscard]] std::optional<DifferenceDensity<Scalar>> intrapersonal(const Centred<Scalar>& all,
                                                                        Scalar scatter, Labels labels,
                                                                        const Execution& policy) const {
-    const std::vector<Index> sizes = class_sizes(labels, all.count());
-    const Index length = all.length();
+    const Matrix<Scalar> means =
+        group_means(all.exact(), members_of(labels, std::ssize(class_sizes(labels, all.count()))));
     Matrix<Scalar> within = all.exact();
-    Matrix<Scalar> sums = Matrix<Scalar>::Zero(length, std::ssize(sizes));
     for (Index i = 0; i < all.count(); ++i)
-      kernels::add_scaled<Scalar>(&sums(0, detail::at(labels, i)), 1, &within(0, i), length);
-    for (Index i = 0; i < all.count(); ++i) {
-      const Index person = detail::at(labels, i);
-      kernels::add_scaled(&within(0, i), -1 / static_cast<Scalar>(detail::at(sizes, person)),
-                          &sums(0, person), length);
-    }
+      kernels::add_scaled<Scalar>(&within(0, i), -1, &means(0, detail::at(labels, i)), all.length());
     if (sum_of_squares(within) <= std::numeric_limits<Scalar>::epsilon() * scatter) return std::nullopt;
-    return DifferenceDensity<Scalar>::fit(Centred<Scalar>(within), all.count() - sums.cols(), components,
+    return DifferenceDensity<Scalar>::fit(Centred<Scalar>(within), all.count() - means.cols(), components,
                                           policy);
   }
 };

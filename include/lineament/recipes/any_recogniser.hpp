@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <lineament/gallery/any_pipeline.hpp>
+#include <lineament/recipes/alsr.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 #include <lineament/recipes/kernel_faces.hpp>
@@ -15,8 +16,8 @@
 
 namespace lineament {
 
-using BuiltInMethods =
-    AnyPipeline<Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa, Lma, Kpca, Klda, PcaSvm>;
+using BuiltInMethods = AnyPipeline<Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa, Lma,
+                                   Kpca, Klda, PcaSvm, Alsr>;
 using DefaultRecipe = Fisherfaces;
 
 /// `AnyRecogniser::load(path)` opens a model of any built-in method.

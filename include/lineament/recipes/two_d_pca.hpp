@@ -10,6 +10,7 @@
 #include <lineament/match/either_sign.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/subspace/two_d_pca.hpp>
+#include <lineament/superres/baselines.hpp>
 
 namespace lineament {
 
@@ -28,13 +29,14 @@ struct TwoDPcaFaces {
 struct TomTwoDPca {
   static constexpr std::string_view name = "tom-2dpca";
 
+  decltype(baselines::etf()) restorer = baselines::etf();
   Resize resize{};
   Smooth smooth{1.5};
   OrthogonalFactors factors{};
   TwoDPca pca{};
 
   [[nodiscard]] auto pipeline() const {
-    return lineament::pipeline(resize, smooth, factors, pca,
+    return lineament::pipeline(restorer, resize, smooth, factors, pca,
                                EitherSign{NearestNeighbour<SummedEuclidean>{{resize.height}}});
   }
 };

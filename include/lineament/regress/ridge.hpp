@@ -1,4 +1,6 @@
-// Ridge regression with many outputs.
+// Three ways to fit a linear map with many outputs. Each minimises sum |y - prediction|^2 + s |W|^2, with no
+// penalty on the means. A shrinkage is s as a share of the mean eigenvalue of the inputs' scatter, so that
+// their units do not matter.
 #pragma once
 
 #include <cmath>
@@ -7,51 +9,49 @@
 
 #include <lineament/algebra/centred.hpp>
 #include <lineament/algebra/solve.hpp>
-#include <lineament/core/archive.hpp>
-#include <lineament/kernels/terms.hpp>
-#include <lineament/kernels/tiles.hpp>
+#include <lineament/regress/linear_map.hpp>
 
 namespace lineament {
+namespace detail {
 
-/// y = target_mean + W^T (x - input_mean).
+/// With centred inputs Z and targets Y, the optimum has W^T (Z Z^T + s I) = Y Z^T.
 template <class Scalar>
-class LinearMap {
- public:
-  /// `weights` has a column for each output.
-  LinearMap(Vector<Scalar> input_mean, const Matrix<Scalar>& weights, Vector<Scalar> target_mean)
-      : input_mean_(std::move(input_mean)), target_mean_(std::move(target_mean)) {
-    detail::require(
-        weights.size() > 0 && weights.rows() == input_mean_.size() && weights.cols() == target_mean_.size(),
-        "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights, got ", weights.rows(),
-        " by ", weights.cols());
-    weights_ = kernels::Panels<Scalar>(weights);
+struct LinearProblem {
+  Centred<Scalar> z;
+  Matrix<Scalar> moments;
+  Scalar mean_eigenvalue;
+  Scalar shift;
+
+  /// solve(problem) gives W^T. It is not called if the inputs do not vary.
+  template <class Solve>
+  static LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets, double shrinkage,
+                               const Execution& policy, const Solve& solve) {
+    require(shrinkage >= 0 && std::isfinite(shrinkage), "expected a shrinkage of at least 0, got ",
+            shrinkage);
+    kernels::require_pairs(inputs, targets);
+    LinearProblem problem{Centred<Scalar>(inputs), {}, 0, 0};
+    Vector<Scalar> target_mean = mean_of<Scalar>(targets);
+    problem.moments = problem.z.moments(policy);
+    if (problem.moments.trace() <= problem.z.noise_floor())
+      return {problem.z.mean(), Matrix<Scalar>::Zero(inputs.rows(), targets.rows()), std::move(target_mean)};
+    problem.mean_eigenvalue = problem.moments.trace() / static_cast<Scalar>(problem.z.max_rank());
+    problem.shift = static_cast<Scalar>(shrinkage) * problem.mean_eigenvalue;
+    return {problem.z.mean(), kernels::transposed<Matrix<Scalar>>(solve(problem)), std::move(target_mean)};
   }
 
-  [[nodiscard]] Matrix<Scalar> weights() const { return weights_.columns(); }
-
-  [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
-    kernels::require_samples(inputs, input_mean_.size());
-    const Matrix<Scalar> centred = kernels::offsets(inputs, input_mean_);
-    Matrix<Scalar> outputs = kernels::all_pairs<kernels::ProductTerm, Scalar>(weights_, centred, policy);
-    outputs.colwise() += target_mean_;
-    return outputs;
+  /// Y F^T, for an F with a column for each pair. Its rows are centred, so that the targets need not be.
+  static Matrix<Scalar> weigh(const Matrix<Scalar>& targets, const Matrix<Scalar>& factors,
+                              const Execution& policy) {
+    Matrix<Scalar> by_pair = kernels::transposed(factors);
+    for (Index j = 0; j < by_pair.cols(); ++j) kernels::remove_mean(&by_pair(0, j), by_pair.rows());
+    return kernels::product<Scalar>(targets, by_pair, policy);
   }
-
-  void save(Writer& out) const { out.write(input_mean_, weights(), target_mean_); }
-
-  static LinearMap load(Reader& in) {
-    return {in.read<Vector<Scalar>>(), in.read<Matrix<Scalar>>(), in.read<Vector<Scalar>>()};
-  }
-
- private:
-  Vector<Scalar> input_mean_;
-  kernels::Panels<Scalar> weights_;
-  Vector<Scalar> target_mean_;
 };
 
-/// Minimises sum |y - prediction|^2 + s |W|^2, with no penalty on the means.
+}  // namespace detail
+
+/// In closed form.
 struct Ridge {
-  /// s as a share of the mean eigenvalue of the inputs' scatter, so that their units do not matter.
   double shrinkage = 0.01;
 
   static std::string tag() { return "ridge"; }
@@ -59,35 +59,84 @@ struct Ridge {
   template <class Scalar>
   [[nodiscard]] LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
                                       const Execution& policy = {}) const {
-    detail::require(shrinkage >= 0 && std::isfinite(shrinkage), "expected a shrinkage of at least 0, got ",
-                    shrinkage);
-    detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
-                    " inputs, got ", targets.cols());
-    const Centred<Scalar> centred(inputs);
-    Vector<Scalar> target_mean = mean_of<Scalar>(targets);
-    const Matrix<Scalar> residuals = kernels::transposed<Matrix<Scalar>>(targets.colwise() - target_mean);
-    return {centred.mean(), weights(centred, residuals, policy), std::move(target_mean)};
+    using Problem = detail::LinearProblem<Scalar>;
+    return Problem::fit(inputs, targets, shrinkage, policy, [&](Problem& problem) {
+      const bool tall = problem.z.is_tall();
+      // Centring puts the all-ones vector in the null space of Z^T Z. Filling it in changes nothing, and lets
+      // a shrinkage of 0 work.
+      if (tall)
+        kernels::shift(problem.moments.data(), problem.mean_eigenvalue / static_cast<Scalar>(inputs.cols()),
+                       problem.moments.size());
+      const Cholesky<Scalar> root(std::move(problem.moments), problem.shift, policy);
+      // (Z Z^T + s I)^-1 Z = Z (Z^T Z + s I)^-1.
+      if (tall) return Problem::weigh(targets, root.over_both(problem.z.exact(), policy), policy);
+      return root.over_both(Problem::weigh(targets, problem.z.exact(), policy), policy);
+    });
+  }
+};
+
+/// No shrinkage. Where the pairs leave the map open, it is the one with the smallest weights.
+struct LeastSquares {
+  static std::string tag() { return "least-squares"; }
+
+  template <class Scalar>
+  [[nodiscard]] LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
+                                      const Execution& policy = {}) const {
+    using Problem = detail::LinearProblem<Scalar>;
+    return Problem::fit(inputs, targets, 0, policy, [&](Problem& problem) {
+      const auto axes = principal_axes(problem.z, std::move(problem.moments), {}, policy);
+      Matrix<Scalar> along = Problem::weigh(
+          targets, kernels::inner_products<Scalar>(axes.vectors, problem.z.exact(), policy), policy);
+      kernels::scale_columns(along, [&](Index k) { return 1 / axes.values[k]; });
+      return kernels::product<Scalar>(along, kernels::transposed(axes.vectors), policy);
+    });
+  }
+};
+
+/// Steepest descent from W = 0, with an exact line search. It tends to the answer of `Ridge`, slowly if the
+/// inputs are strongly correlated.
+struct GradientDescent {
+  double shrinkage = 0.01;
+
+  /// It stops after this many steps, or once the gradient has fallen to this share of the first.
+  Index iterations = 1000;
+  double tolerance = 1e-6;
+
+  static std::string tag() { return "gradient-descent"; }
+
+  template <class Scalar>
+  [[nodiscard]] LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
+                                      const Execution& policy = {}) const {
+    using Problem = detail::LinearProblem<Scalar>;
+    detail::require(iterations >= 1 && tolerance >= 0,
+                    "expected at least 1 iteration and a tolerance of at least 0, got ", iterations, " and ",
+                    tolerance);
+    return Problem::fit(inputs, targets, shrinkage, policy, [&](Problem& problem) {
+      const Matrix<Scalar>& z = problem.z.exact();
+      Matrix<Scalar> curvature = problem.z.is_tall() ? kernels::gram<Scalar>(kernels::transposed(z), policy)
+                                                     : std::move(problem.moments);
+      for (Index k = 0; k < curvature.rows(); ++k) curvature(k, k) += problem.shift;
+      return descend(curvature, Problem::weigh(targets, z, policy), policy);
+    });
   }
 
  private:
-  /// (Z Z^T + s I)^-1 Z R, which is also Z (Z^T Z + s I)^-1 R.
+  /// Along the downhill direction D, the objective is least after a step of |D|^2 / (D . D curvature).
   template <class Scalar>
-  [[nodiscard]] Matrix<Scalar> weights(const Centred<Scalar>& inputs, const Matrix<Scalar>& residuals,
+  [[nodiscard]] Matrix<Scalar> descend(const Matrix<Scalar>& curvature, Matrix<Scalar> downhill,
                                        const Execution& policy) const {
-    Matrix<Scalar> moments = inputs.moments(policy);
-    if (moments.trace() <= inputs.noise_floor())
-      return Matrix<Scalar>::Zero(inputs.length(), residuals.cols());
-    const Scalar mean_eigenvalue = moments.trace() / static_cast<Scalar>(inputs.max_rank());
-    const Scalar shift = static_cast<Scalar>(shrinkage) * mean_eigenvalue;
-    const auto solve = [&](const Matrix<Scalar>& right) {
-      return Cholesky<Scalar>(std::move(moments), shift, policy).solve(right, policy);
-    };
-    if (!inputs.is_tall()) return solve(inputs.combine(residuals, policy));
-
-    // Centring puts the all-ones vector in the null space. R has no part along it, so filling it in changes
-    // nothing, and lets a shrinkage of 0 work.
-    moments.array() += mean_eigenvalue / static_cast<Scalar>(inputs.count());
-    return inputs.combine(solve(residuals), policy);
+    const Index size = downhill.size();
+    Matrix<Scalar> weights = Matrix<Scalar>::Zero(downhill.rows(), downhill.cols());
+    const Scalar enough = static_cast<Scalar>(tolerance) * kernels::norm(downhill.data(), size);
+    for (Index i = 0; i < iterations; ++i) {
+      const Matrix<Scalar> turn = kernels::product<Scalar>(downhill, curvature, policy);
+      const Scalar slope = kernels::norm(downhill.data(), size);
+      const Scalar bend = kernels::dot(downhill.data(), turn.data(), size);
+      if (slope <= enough || bend <= 0) break;
+      kernels::add_scaled(weights.data(), slope * slope / bend, downhill.data(), size);
+      kernels::add_scaled(downhill.data(), -slope * slope / bend, turn.data(), size);
+    }
+    return weights;
   }
 };
 

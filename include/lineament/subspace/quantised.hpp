@@ -1,4 +1,4 @@
-// Any linear subspace in the 8-bit format: a quarter of the memory, which is what limits a projection.
+// Any linear model in the 8-bit format: a quarter of the memory, which is what limits a projection.
 #pragma once
 
 #include <string>
@@ -49,8 +49,8 @@ class QuantisedProjection {
   kernels::QuantisedWeights<Scalar> weights_;
 };
 
-/// Wraps a recipe whose model is a `LinearProjection`. One that can be fitted to `Centred` samples is
-/// fitted in the integer format too.
+/// Wraps a recipe whose model is a `LinearProjection` or a `LinearMap`. One that can be fitted to `Centred`
+/// samples is fitted in the integer format too.
 template <class Linear>
 struct Quantised {
   Linear linear{};
@@ -78,6 +78,13 @@ struct Quantised {
   [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples,
                                                 const Execution& policy = {}) const {
     return fit(samples, Labels{}, policy);
+  }
+
+  template <class Scalar>
+  requires Regressor<Linear, Scalar>
+  [[nodiscard]] auto fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
+                         const Execution& policy = {}) const {
+    return linear.fit(inputs, targets, policy).quantised(policy);
   }
 
   /// Rounds the samples once for both steps.

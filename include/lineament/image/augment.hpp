@@ -1,0 +1,37 @@
+// Training-time augmentation.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <lineament/image/jitter.hpp>
+
+namespace lineament {
+
+/// The stages that learn also see these views of each training image, and so learn to discount such changes.
+/// Templates and probes pass through as they are.
+struct Augment {
+  std::vector<Jitter> views{{.mirror = true}, {0.025, 0.025, 1.05, false, 0.02}, {-0.025, -0.025, 0.95, true}};
+
+  /// Only the first views are used if all would make more samples than this.
+  Index most_samples = 1300;
+
+  static constexpr bool affine = true;
+  static std::string tag() { return "augment"; }
+
+  /// The image itself counts.
+  [[nodiscard]] Index views_for(Index images) const { return std::clamp<Index>(most_samples / images, 1, 1 + std::ssize(views)); }
+
+  template <class Scalar>
+  [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image, Index view = 0) const {
+    if (view == 0) return image;
+    return views.at(detail::to_size(view - 1)).filter(image);
+  }
+
+  /// A fitted pipeline has no use for the options.
+  void save(Writer& /*out*/) const {}
+  static Augment load(Reader& /*in*/) { return {}; }
+};
+
+}  // namespace lineament

@@ -1,0 +1,97 @@
+// The ways in which a probe can show less than a good photo. One that has lost what sets faces apart can lie
+// closer to somebody's template than a clear stranger would, so each condition is calibrated on its own.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <string_view>
+#include <vector>
+
+#include <lineament/core/random.hpp>
+#include <lineament/image/quality.hpp>
+
+namespace lineament {
+
+/// `side_n` stands for probes of n pixels on their shorter side, up to the next size.
+enum class Condition { clear, shadowed, side_20, side_12, side_8, side_6 };
+
+inline constexpr std::array conditions{Condition::clear,   Condition::shadowed, Condition::side_20,
+                                       Condition::side_12, Condition::side_8,   Condition::side_6};
+
+/// A value for each condition.
+template <class T>
+struct ByCondition {
+  std::array<T, conditions.size()> values{};
+
+  [[nodiscard]] constexpr T& operator[](Condition condition) {
+    return values[static_cast<std::size_t>(condition)];
+  }
+  [[nodiscard]] constexpr const T& operator[](Condition condition) const {
+    return values[static_cast<std::size_t>(condition)];
+  }
+  friend bool operator==(const ByCondition&, const ByCondition&) = default;
+};
+
+inline constexpr ByCondition<std::string_view> condition_names{
+    {"clear", "shadowed", "20 pixels", "12 pixels", "8 pixels", "6 pixels"}};
+inline constexpr ByCondition<Index> least_sides{{32, 32, 20, 12, 8, 6}};
+
+inline Index shorter_side(const ImageView& image) {
+  return std::min(image.size().width, image.size().height);
+}
+
+/// The condition that a shorter side alone gives.
+constexpr Condition size_condition(Index side) {
+  for (const Condition condition : conditions) {
+    if (side >= least_sides[condition]) return condition;
+  }
+  return conditions.back();
+}
+
+/// Whether three tenths of the middle of the face have under a third of the light of its brightest tenth.
+inline bool is_shadowed(const Plane<float>& thumbnail) {
+  std::vector<float> tones;
+  const Index top = thumbnail.rows() * 3 / 16;
+  const Index left = thumbnail.cols() * 3 / 16;
+  for (Index y = top; y < thumbnail.rows() - top; ++y)
+    tones.insert(tones.end(), &thumbnail(y, left), &thumbnail(y, left) + thumbnail.cols() - 2 * left);
+  const auto bright = tones.begin() + std::ssize(tones) * 9 / 10;
+  std::nth_element(tones.begin(), bright, tones.end());
+  return std::ranges::count_if(tones, [&](float tone) { return 3 * tone < *bright; }) * 10 >
+         std::ssize(tones) * 3;
+}
+
+inline Condition condition_of(const ImageView& image) {
+  const Condition by_size = size_condition(shorter_side(image));
+  return by_size == Condition::clear && is_shadowed(thumbnail_of(image)) ? Condition::shadowed : by_size;
+}
+
+/// The face as if lit from a random side, with the far part in deep shadow.
+inline Plane<float> shadowed(Plane<float> face, Random& random) {
+  const double angle = random.uniform(0, 2 * std::numbers::pi);
+  const double edge = random.uniform(-0.15, 0.1);
+  const double ambient = random.uniform(0.03, 0.2);
+  const auto across = static_cast<float>(std::cos(angle) / static_cast<double>(face.cols()));
+  const auto down = static_cast<float>(std::sin(angle) / static_cast<double>(face.rows()));
+  for (Index y = 0; y < face.rows(); ++y) {
+    for (Index x = 0; x < face.cols(); ++x) {
+      const float towards =
+          across * static_cast<float>(x - face.cols() / 2) + down * static_cast<float>(y - face.rows() / 2);
+      face(y, x) *=
+          std::clamp(0.5F + 4 * (towards - static_cast<float>(edge)), static_cast<float>(ambient), 1.0F);
+    }
+  }
+  return face;
+}
+
+/// A good photo as it would be in the condition. A small one is square, unless it has to `keep_size`.
+inline Image degraded(const ImageView& image, Condition condition, bool keep_size, Random random) {
+  if (condition == Condition::clear) return Image(image);
+  if (condition == Condition::shadowed) return to_image(shadowed(to_grey(image), random));
+  const Plane<float> small = resampled(to_grey(image), {least_sides[condition], least_sides[condition]});
+  return to_image(keep_size ? resampled(small, image.size()) : small);
+}
+
+}  // namespace lineament

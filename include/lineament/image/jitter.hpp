@@ -1,0 +1,74 @@
+// Another plausible view of the same face: moved, zoomed, mirrored or blurred a little.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <lineament/image/smooth.hpp>
+#include <lineament/kernels/transpose.hpp>
+
+namespace lineament {
+
+/// Lengths are shares of the image's width. Sampling is bilinear, and the edge pixels run on outwards.
+struct Jitter {
+  double right = 0;
+  double down = 0;
+  double zoom = 1;
+  bool mirror = false;
+  double blur = 0;
+
+  template <class Scalar>
+  [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
+    require_image_size({image.cols(), image.rows()});
+    detail::require(std::abs(right) <= 1 && std::abs(down) <= 1 && zoom >= 0.1 && zoom <= 10,
+                    "expected a move of at most the width and a zoom from 0.1 to 10, got ", right, ", ", down,
+                    " and ", zoom);
+    const auto width = static_cast<double>(image.cols());
+    const Plane<Scalar> columns = kernels::transposed(resample_rows(image, down * width, zoom));
+    return Smooth{blur * width}.filter(
+        kernels::transposed(resample_rows(columns, right * width, mirror ? -zoom : zoom)));
+  }
+
+ private:
+  template <class Scalar>
+  static Plane<Scalar> resample_rows(const Plane<Scalar>& image, double move, double scale) {
+    Plane<Scalar> result(image.rows(), image.cols());
+    kernels::dispatch([=, in = image.data(), out = result.data(), last = image.rows() - 1,
+                       width = image.cols()](auto /*isa*/) LINEAMENT_KERNEL {
+      const double middle = static_cast<double>(last) / 2;
+      for (Index y = 0; y <= last; ++y) {
+        const double source =
+            std::clamp(middle + (static_cast<double>(y) - middle - move) / scale, 0.0, 2 * middle);
+        const auto row = static_cast<Index>(source);
+        kernels::vector_loop(
+            width, [share = static_cast<Scalar>(source - static_cast<double>(row)), above = in + row * width,
+                    below = in + std::min(row + 1, last) * width, to = out + y * width](Index x)
+                       LINEAMENT_KERNEL { to[x] = above[x] + share * (below[x] - above[x]); });
+      }
+    });
+    return result;
+  }
+};
+
+/// The image itself, then views moved by `step` each way and zoomed, and each of them also mirrored.
+inline std::vector<Jitter> jitters(double step = 0.04, double zoom = 0.05) {
+  std::vector<Jitter> all;
+  for (Jitter view : {Jitter{},
+                      {step, step, 1 - zoom},
+                      {-step, step, 1 + zoom},
+                      {step, -step, 1 + zoom},
+                      {-step, -step, 1 - zoom},
+                      {step, 0},
+                      {0, step},
+                      {-step, 0},
+                      {0, -step}}) {
+    all.push_back(view);
+    view.mirror = true;
+    all.push_back(view);
+  }
+  return all;
+}
+
+}  // namespace lineament

@@ -1,0 +1,47 @@
+// ALSR: a small face is restored by maps learned for clusters of like patches, and then recognised.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include <lineament/cluster/kmeans.hpp>
+#include <lineament/gallery/train.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/regress/clustered.hpp>
+#include <lineament/regress/cross_validated.hpp>
+#include <lineament/regress/patchwise.hpp>
+#include <lineament/regress/ridge.hpp>
+#include <lineament/regress/stacked.hpp>
+#include <lineament/subspace/lda.hpp>
+#include <lineament/subspace/quantised.hpp>
+#include <lineament/superres/super_resolution.hpp>
+
+namespace lineament {
+
+struct Alsr {
+  static constexpr std::string_view name = "alsr";
+
+  Camera camera{};
+  Size high{48, 64};
+
+  /// One map of the whole face, and then a correction for each cluster of each window.
+  CrossValidated<Ridge> whole{.candidates = {{0.01}, {0.001}, {0.003}, {0.03}, {0.1}}, .outputs = 32};
+  KMeans clusterer{.clusters = 16, .iterations = 10};
+  Ridge correction{0.2};
+
+  Lda lda{};
+
+  [[nodiscard]] auto restorer() const {
+    const Index side = std::max<Index>(std::min(camera.size.width, camera.size.height) / 2, 1);
+    const Patchwise corrections{Clustered{clusterer, Quantised{correction}, /*by_shape=*/true},
+                                Windows{camera.size, high, side, (side + 1) / 2}};
+    return SuperResolution{Stacked{Quantised{whole}, corrections}, camera, high};
+  }
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(restorer(), Resize{high.width, high.height}, Quantised{lda},
+                               NearestNeighbour<Cosine>{});
+  }
+};
+
+}  // namespace lineament

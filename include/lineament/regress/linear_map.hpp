@@ -1,0 +1,86 @@
+// The model of every linear regressor:  y = target_mean + W^T (x - input_mean).
+#pragma once
+
+#include <utility>
+
+#include <lineament/core/archive.hpp>
+#include <lineament/kernels/quantised.hpp>
+#include <lineament/kernels/terms.hpp>
+#include <lineament/kernels/tiles.hpp>
+#include <lineament/kernels/vectors.hpp>
+
+namespace lineament {
+
+/// A `LinearMap` in the 8-bit format, whose products a device may take over.
+template <class Scalar>
+class QuantisedMap {
+ public:
+  QuantisedMap(Vector<Scalar> input_mean, kernels::QuantisedWeights<Scalar> weights,
+               Vector<Scalar> target_mean)
+      : input_mean_(std::move(input_mean)),
+        weights_(std::move(weights)),
+        target_mean_(std::move(target_mean)) {
+    const auto& codes = weights_.rows().codes();
+    detail::require(codes.rows() == kernels::QuantisedVectors<Scalar>::padded(input_mean_.size()) &&
+                        codes.cols() == target_mean_.size(),
+                    "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights");
+  }
+
+  [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
+    return kernels::moved(weights_.products({inputs, input_mean_, policy}, policy), target_mean_);
+  }
+
+  void save(Writer& out) const { out.write(input_mean_, weights_, target_mean_); }
+
+  static QuantisedMap load(Reader& in) {
+    return {in.read<Vector<Scalar>>(), in.read<kernels::QuantisedWeights<Scalar>>(),
+            in.read<Vector<Scalar>>()};
+  }
+
+ private:
+  Vector<Scalar> input_mean_;
+  kernels::QuantisedWeights<Scalar> weights_;
+  Vector<Scalar> target_mean_;
+};
+
+template <class Scalar>
+class LinearMap {
+ public:
+  /// `weights` has a column for each output.
+  LinearMap(Vector<Scalar> input_mean, const Matrix<Scalar>& weights, Vector<Scalar> target_mean)
+      : input_mean_(std::move(input_mean)), target_mean_(std::move(target_mean)) {
+    detail::require(
+        weights.size() > 0 && weights.rows() == input_mean_.size() && weights.cols() == target_mean_.size(),
+        "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights, got ", weights.rows(),
+        " by ", weights.cols());
+    weights_ = kernels::Panels<Scalar>(weights);
+  }
+
+  [[nodiscard]] Matrix<Scalar> weights() const { return weights_.columns(); }
+
+  [[nodiscard]] QuantisedMap<Scalar> quantised(const Execution& policy = {}) const {
+    return {input_mean_,
+            kernels::QuantisedWeights<Scalar>({weights(), Vector<Scalar>::Zero(input_mean_.size()), policy}),
+            target_mean_};
+  }
+
+  [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
+    kernels::require_samples(inputs, input_mean_.size());
+    const Matrix<Scalar> centred = kernels::offsets(inputs, input_mean_);
+    return kernels::moved(kernels::all_pairs<kernels::ProductTerm, Scalar>(weights_, centred, policy),
+                          target_mean_);
+  }
+
+  void save(Writer& out) const { out.write(input_mean_, weights(), target_mean_); }
+
+  static LinearMap load(Reader& in) {
+    return {in.read<Vector<Scalar>>(), in.read<Matrix<Scalar>>(), in.read<Vector<Scalar>>()};
+  }
+
+ private:
+  Vector<Scalar> input_mean_;
+  kernels::Panels<Scalar> weights_;
+  Vector<Scalar> target_mean_;
+};
+
+}  // namespace lineament

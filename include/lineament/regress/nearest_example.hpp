@@ -1,0 +1,43 @@
+// The regressor that answers with the target of the nearest training input.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <lineament/cluster/centres.hpp>
+
+namespace lineament {
+
+/// It keeps every pair.
+template <class Scalar>
+class Examples {
+ public:
+  Examples(Centres<Scalar> inputs, Matrix<Scalar> targets)
+      : inputs_(std::move(inputs)), targets_(std::move(targets)) {
+    kernels::require_pairs(inputs_.centres(), targets_);
+    kernels::require_training_samples<Scalar>(targets_);
+  }
+
+  [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
+    return select_columns(targets_, inputs_.assign(inputs, policy));
+  }
+
+  void save(Writer& out) const { out.write(inputs_, targets_); }
+  static Examples load(Reader& in) { return {in.read<Centres<Scalar>>(), in.read<Matrix<Scalar>>()}; }
+
+ private:
+  Centres<Scalar> inputs_;
+  Matrix<Scalar> targets_;
+};
+
+struct NearestExample {
+  static std::string tag() { return "nearest-example"; }
+
+  template <class Scalar>
+  [[nodiscard]] Examples<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets,
+                                     const Execution& /*policy*/ = {}) const {
+    return {Centres<Scalar>(inputs), targets};
+  }
+};
+
+}  // namespace lineament
