@@ -8,6 +8,8 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/ml.hpp>
 
+#include <lineament/image/planes.hpp>
+
 #include "jobs.hpp"
 
 namespace bench {
@@ -79,6 +81,21 @@ void kmeans(benchmark::State& state) {
   job.check(state, error);
 }
 
+/// One float map from 64 values to 3,072.
+void upscale(benchmark::State& state) {
+  const lm::Matrix<float> weights = lm::Random(0).normal(64, 3072);
+  const lm::Planes<float> small = lm::to_planes(two_hundred_faces().probes.samples, {8, 8});
+  const cv::Mat map = as_rows(weights);
+  const cv::Mat faces = as_rows(small.pixels);
+  cv::Mat face;
+  int next = 0;
+  const auto apply = [&](int i) { cv::gemm(map, faces.row(i).reshape(1, 64), 1, cv::noArray(), 0, face); };
+  for ([[maybe_unused]] auto step : state) apply(next++ % faces.rows);
+  apply(0);
+  if (std::abs(face.at<float>(7) - weights.col(7).dot(small.pixels.col(0))) > 1e-3F)
+    state.SkipWithError("the product is wrong");
+}
+
 void svm(benchmark::State& state) {
   const auto [samples, labels] = svm_job.draw();
   const cv::Mat points = as_rows(samples);
@@ -121,6 +138,7 @@ bool add_image_job(const std::string& name, Work work) {
       [](State& state) { identify(state, Eigenfaces::create(components), 200); });
   add("vs/fisherfaces_identify/peer", [](State& state) { identify(state, Fisherfaces::create(), 1); });
   add("vs/msvd_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
+  add("vs/upscale/peer", upscale);
   add("vs/svm_fit/peer", svm);
   add_image_job("vs/factorise/peer", [](const cv::Mat& face, cv::Mat& result) { result = cv::SVD(face).u; });
   add("vs/lbph_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });

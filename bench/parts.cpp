@@ -70,6 +70,18 @@ void ridge(benchmark::State& state) {
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::Ridge{}.fit(inputs, targets));
 }
 
+void upscale(benchmark::State& state) {
+  const FaceJob& job = two_hundred_faces();
+  const auto model = lm::Alsr{}.restorer().fit(lm::to_planes(job.training.samples, {48, 64}));
+  const lm::Planes<float> truth = lm::to_planes(job.probes.samples, {48, 64});
+  const lm::Planes<float> small = lm::to_planes(job.probes.samples, {8, 8});
+  lm::Index next = 0;
+  for ([[maybe_unused]] auto step : state)
+    benchmark::DoNotOptimize(model.restore(small[next++ % small.count()]));
+  if (lm::psnr(model.restore(small[0]), truth[0]) < lm::psnr(lm::resampled(small[0], truth.size), truth[0]))
+    state.SkipWithError("the face is worse than a bicubic one");
+}
+
 void product(benchmark::State& state) {
   constexpr lm::Index size = 1000;
   const lm::Matrix<float> matrix = lm::Random(0).normal(size, size);
@@ -85,6 +97,7 @@ void product(benchmark::State& state) {
   add_image_job("vs/smooth/lineament", [](const auto& face) { return lm::Smooth{1.5}.filter(face); });
   add_image_job("part/lbp", [](const auto& face) { return lm::LbpHistograms{}.describe(face); });
   add("vs/kmeans/lineament", kmeans);
+  add("vs/upscale/lineament", upscale);
   add("vs/block_svd/lineament", [](benchmark::State& state) { block_svd(state, our_block_svd); });
   add("vs/block_svd/peer", [](benchmark::State& state) { block_svd(state, eigen_block_svd); });
   add_image_job("vs/factorise/lineament", [](const auto& face) { return lm::factorise(face, 8); });

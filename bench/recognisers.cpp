@@ -57,7 +57,7 @@ void identify_batch(benchmark::State& state) {
 
 /// Default settings, calibration included.
 void train(benchmark::State& state, std::string_view method, lm::Index people, lm::Index threads) {
-  const FaceJob job(people, people > 40 ? 10 : 5, face_size);
+  const FaceJob job(people, people == 40 ? 5 : 10, face_size);
   lm::ThreadPool pool(threads);
   const auto run = [&] { return lm::train_method(method, job.training, {}, {}, lm::Threads(pool)); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
@@ -96,6 +96,8 @@ void load(benchmark::State& state) {
     add(name + "/2400_faces", [=](State& state) { train(state, method, 240, 1); });
     add(name + "/2400_faces_2_threads", [=](State& state) { train(state, method, 240, 2); });
   }
+  add("train/alsr/300_faces", [](State& state) { train(state, lm::Alsr::name, 30, 1); });
+  add("train/alsr/3000_faces", [](State& state) { train(state, lm::Alsr::name, 300, 1); });
   return add("load/eigenfaces", load);
 }();
 

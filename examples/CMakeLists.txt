@@ -10,9 +10,10 @@ if(LINEAMENT_INSTALL)
   install(TARGETS lineament_program OPTIONAL)
 endif()
 
-set(lineament_examples demo eigenfaces msvd_psa tom_2dpca lma own_matcher plain_vectors)
+set(lineament_examples demo eigenfaces msvd_psa tom_2dpca lma alsr own_matcher plain_vectors)
 set(lineament_examples ${lineament_examples} PARENT_SCOPE)  # the tests run each
 foreach(example IN LISTS lineament_examples)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE lineament::io)
 endforeach()
+target_link_libraries(alsr PRIVATE lineament_methods)

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <string>
@@ -12,6 +11,7 @@
 
 #include <lineament/gallery/train.hpp>
 #include <lineament/io/read_faces.hpp>
+#include <lineament/io/write_image.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 namespace lm = lineament;
@@ -20,38 +20,36 @@ namespace tutorial {
 
 using Picture = lm::Plane<float>;
 
+/// The percentage of the probes whose own person comes first.
+template <class Gallery>
+double rank_one(const Gallery& gallery, const lm::Faces& probes) {
+  const auto results = gallery.identify(probes.samples);
+  double right = 0;
+  for (std::size_t i = 0; i < results.size(); ++i)
+    right += results[i].candidates[0].person == probes.people[i] ? 1 : 0;
+  return 100 * right / static_cast<double>(results.size());
+}
+
 struct Data {
   lm::Faces training;
   lm::Faces probes;
 
-  /// Prints the share of the probes whose own person comes first.
   template <class Recipe>
   void report(const std::string& title, const Recipe& recipe) const {
-    const auto results = lm::train(recipe, training, {.calibrate = false}).identify(probes.samples);
-    double right = 0;
-    for (std::size_t i = 0; i < results.size(); ++i)
-      right += results[i].candidates[0].person == probes.people[i] ? 1 : 0;
     std::cout << std::fixed << std::setprecision(1) << std::setw(6)
-              << 100 * right / static_cast<double>(results.size()) << "%  " << title << '\n';
+              << rank_one(lm::train(recipe, training, {.calibrate = false}), probes) << "%  " << title
+              << '\n';
   }
 };
 
-/// The faces at 64x64.
-inline lm::Planes<float> planes(const lm::Faces& faces) {
-  lm::Planes<float> result{{64, 64}, lm::Matrix<float>(64 * 64, std::ssize(faces.samples))};
-  for (lm::Index i = 0; i < result.count(); ++i) {
-    const Picture face = lm::Resize{}.filter(lm::to_grey(faces.samples[static_cast<std::size_t>(i)]));
-    std::copy_n(face.data(), face.size(), result.pixels.col(i).data());
-  }
-  return result;
-}
+inline lm::Planes<float> planes(const lm::Faces& faces) { return lm::to_planes(faces.samples, {64, 64}); }
 
 /// From black at its least value to white at its greatest.
 inline Picture stretched(const Picture& values) {
   return (values.array() - values.minCoeff()) / std::max(values.maxCoeff() - values.minCoeff(), 1e-20F);
 }
 
-/// Writes pictures of one size as a PGM, `across` to a row.
+/// Writes pictures of one size as one, `across` to a row.
 inline void write_sheet(const std::string& name, const std::vector<Picture>& pictures, lm::Index across) {
   const lm::Index height = pictures.at(0).rows() + 2;
   const lm::Index width = pictures.at(0).cols() + 2;
@@ -61,8 +59,7 @@ inline void write_sheet(const std::string& name, const std::vector<Picture>& pic
     sheet.block(place / across * height + 1, place % across * width + 1, height - 2, width - 2) = picture;
     ++place;
   }
-  if (!(std::ofstream(name, std::ios::binary) << lm::encode_pgm(lm::to_image(sheet)) << std::flush))
-    throw lm::FileError("cannot write " + name);
+  lm::write_image(name, lm::to_image(sheet));
   std::cout << "Wrote " << name << '\n';
 }
 

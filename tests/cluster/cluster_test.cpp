@@ -114,4 +114,19 @@ TEST_CASE("a map's measures agree with a case worked on paper") {
   CHECK(lm::Som{.grid = {50}}.fit(samples).centres().allFinite());
 }
 
+TEST_CASE("the even start spaces the centres over each value's range, and k-means recovers from it") {
+  const lm::Matrix<double> line{{0, 1, 7, 8}, {8, 9, 15, 16}};
+  const lm::Matrix<double> start{{2, 6}, {10, 14}};
+  CHECK(lm::KMeans{2, 0, lm::KMeansStart::even}.fit(line).centres() == start);
+  CHECK(lm::testing::check_clusterer(lm::KMeans{.clusters = 6, .start = lm::KMeansStart::even}) == "");
+  const lm::Matrix<double> twice = line.replicate(1, 2);
+  CHECK(lm::KMeans{.clusters = 9, .start = lm::KMeansStart::even}.fit(twice).centres().cols() == 4);
+}
+
+TEST_CASE("one far sample among very many gets a centre") {
+  lm::Matrix<float> samples = lm::Random(0).normal(2, 20'000);
+  samples(0, 777) = 1e4F;
+  CHECK(lm::KMeans{.clusters = 3, .iterations = 0}.fit(samples).centres().maxCoeff() == 1e4F);
+}
+
 TEST_SUITE_END();

@@ -64,7 +64,8 @@ TEST_CASE("a probe gets a name and ranked candidates; a stranger gets the candid
 TEST_CASE("verify accepts the person alone, at a lower bar than identify") {
   CHECK(trained().verify("synthetic-3", photo(3)));
   CHECK(!trained().verify("synthetic-4", photo(3)));
-  CHECK(trained().thresholds("synthetic-3").full < trained().thresholds().full);
+  CHECK(trained().thresholds("synthetic-3")[lm::Condition::clear] <
+        trained().thresholds()[lm::Condition::clear]);
   CHECK_FAILS(InputError, "nobody called \"Ada\"", trained().verify("Ada", photo(3)));
 }
 
@@ -106,7 +107,7 @@ TEST_CASE("enrolment adds a person with no refit, and raises the threshold") {
   CHECK(report.lookalikes.empty());
   CHECK(gallery.identify(photo(40)).candidates[0].person == "Zoë 李");
   CHECK(gallery.verify("synthetic-3", photo(3)).score == trained().verify("synthetic-3", photo(3)).score);
-  CHECK(gallery.thresholds().full > trained().thresholds().full);
+  CHECK(gallery.thresholds()[lm::Condition::clear] > trained().thresholds()[lm::Condition::clear]);
 
   CHECK(!gallery.enrol("Zoë 李", photo(40)).new_person);
   CHECK(gallery.people().back().templates() == 6);
@@ -184,7 +185,7 @@ TEST_CASE("a rate that the data cannot vouch for is an error that says what it n
   CHECK_FAILS(InputError, "or 500 strangers", gallery.set_false_accept(1e-4));
   CHECK((gallery.thresholds() == trained().thresholds()));
   gallery.set_false_accept(0.1);
-  CHECK(gallery.thresholds().full < trained().thresholds().full);
+  CHECK(gallery.thresholds()[lm::Condition::clear] < trained().thresholds()[lm::Condition::clear]);
 }
 
 TEST_CASE("training leaves out blank photos and those under two names, and says so") {

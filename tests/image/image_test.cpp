@@ -1,5 +1,6 @@
 #include <array>
 
+#include <lineament/image/lighting.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/quality.hpp>
 #include <lineament/image/smooth.hpp>
@@ -175,8 +176,8 @@ TEST_CASE("standardising takes out exposure and contrast, and leaves a flat imag
   const Matrix<double> expected = 0.5 + 0.2 * centred.array() / std::sqrt(centred.cwiseAbs2().mean());
   CHECK(relative_error(wide(lm::Standardise{}.filter<float>(0.3F * face.array() + 0.1F)), expected) <
         tolerance<float>);
-  CHECK(relative_error(wide(lm::Standardise{true}.filter<float>(face.cwiseAbs2())), expected) <
-        tolerance<float>);
+  CHECK(relative_error(wide(lm::Standardise{}.filter(lm::Gamma{}.filter<float>(face.cwiseAbs2()))),
+                       expected) < tolerance<float>);
   CHECK(lm::Standardise{}.filter<float>(Plane<float>::Constant(7, 7, 0.3F)).isConstant(0.5F));
 }
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
-#include <lineament/io/netpbm.hpp>
+#include <lineament/io/read_image.hpp>
 
 #include "support/checks.hpp"
 #include "support/faces.hpp"
@@ -138,10 +138,31 @@ TEST_CASE_FIXTURE(Office, "with too few people the user is told what to do") {
 }
 
 TEST_CASE_FIXTURE(Office, "every command has help") {
-  for (const std::string command : {"train", "enrol", "forget", "identify", "verify", "info"}) {
+  for (const std::string command : {"train", "enrol", "forget", "identify", "verify", "upscale", "info"}) {
     CHECK(run("lineament --help").output == Mention{command});
     CHECK(run("lineament " + command + " --help").output == Mention{"Usage: lineament " + command});
   }
+}
+
+TEST_CASE_FIXTURE(Office, "upscale writes a face for each image, and replaces no input or other result") {
+  const std::string tiny = lm::encode_pgm(lm::testing::draw_face(3, 10, {8, 8}));
+  write("in/a.b.pgm", tiny);
+  write("other/a.b.png", tiny);
+  CHECK(run("lineament upscale m in/a.b.pgm -o out").messages == Mention{"--method alsr"});
+  REQUIRE(run("lineament train staff -o m --crops --method alsr").status == 0);
+
+  const Run done = run("lineament upscale m absent.pgm in/a.b.pgm -o out/new");
+  CHECK(done.status == 2);
+  CHECK(done.messages == Mention{"an estimate"});
+  CHECK(run("lineament upscale m in/a.b.pgm -o out/new --format pgm").status == 0);
+  CHECK(content_of(path() / "out/new/a.b.pgm").starts_with("P5\n48 64\n255\n"));
+  CHECK((lm::read_image(path() / "out/new/a.b.png") == lm::read_image(path() / "out/new/a.b.pgm")));
+
+  CHECK(run("lineament upscale m in/a.b.pgm -o in/../in --format pgm").messages ==
+        Mention{"would replace the input"});
+  CHECK(run("lineament upscale m in/a.b.pgm other/a.b.png -o out").messages ==
+        Mention{"would replace the result"});
+  CHECK(content_of(path() / "in/a.b.pgm") == tiny);
 }
 
 TEST_SUITE_END();

@@ -32,12 +32,6 @@ void for_every_method(const Checks& checks) {
   }
 }
 
-lm::Faces reduced(lm::Faces set) {
-  for (lm::Image& image : set.samples)
-    image = lm::to_image(lm::Resize{8, 8, lm::Resampling::area}.filter(lm::to_grey(image)));
-  return set;
-}
-
 lm::Faces toned(lm::Faces set, float gain, float offset) {
   for (lm::Image& image : set.samples)
     image = lm::to_image<float>(gain * lm::to_grey(image).array() + offset);
@@ -53,8 +47,22 @@ TEST_CASE("known people are named, and strangers are not, whatever their size") 
     CHECK(known.named > 0.2);
     CHECK(known.misnamed == 0);
     CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
-    CHECK(faces::tally(gallery, reduced(faces::strangers())).misnamed <= 0.02);
+    for (const Index side : {6, 7, 8, 10, 16, 25}) {
+      CAPTURE(side);
+      CHECK(faces::tally(gallery, faces::reduced(faces::strangers(), side)).misnamed <= 0.02);
+    }
+    CHECK(gallery.identify(faces::reduced(faces::probes(), 5).samples[0]).verdict == lm::Verdict::too_small);
   });
+}
+
+TEST_CASE("alsr names people from probes of mixed sizes") {
+  const AnyRecogniser gallery = train("alsr", faces::staff());
+  for (const Index side : {6, 8, 13, 24, 40}) {
+    CAPTURE(side);
+    const faces::Tally known = faces::tally(gallery, faces::reduced(faces::probes(), side));
+    CHECK(known.ranked_first > 0.9);
+    CHECK(known.named > (side == 6 ? 0.1 : 0.5));
+  }
 }
 
 TEST_CASE("people enrolled later are recognised, and strangers still are not") {
@@ -136,7 +144,7 @@ TEST_CASE("sharing a dim light or a flat contrast with somebody is not enough fo
 TEST_CASE("a setting scores as its image does") {
   const lm::Plane<float> face = lm::thumbnail_of(faces::probes().samples[0]);
   const std::array settings{lm::setting_of(face, {92, 112})};
-  const lm::Image image = lm::to_image(settings[0].tones);
+  const lm::Image image = lm::to_image(lm::Resize{}.filter(settings[0].tones));
   for_every_method([&](const std::string& /*method*/, const AnyRecogniser& gallery) {
     const lm::Matrix<float> plain = gallery.model().score(lm::detail::ImageBatch(image), {});
     CHECK((gallery.model().score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());

@@ -32,6 +32,12 @@ inline const lineament::Faces& strangers() {
   return drawn;
 }
 
+inline lineament::Faces reduced(lineament::Faces set, lineament::Index side) {
+  for (lineament::Image& image : set.samples)
+    image = lineament::to_image(lineament::resampled(lineament::to_grey(image), {side, side}));
+  return set;
+}
+
 /// Shares of the probes, from 0 to 1.
 struct Tally {
   double ranked_first = 0;

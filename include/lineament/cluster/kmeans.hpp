@@ -3,19 +3,19 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <lineament/cluster/centres.hpp>
-#include <lineament/core/random.hpp>
+#include <lineament/cluster/starts.hpp>
 #include <lineament/kernels/nearest.hpp>
+#include <lineament/kernels/vectors.hpp>
 
 namespace lineament {
 
 enum class KMeansStart {
-  spread,  // k-means++ (Arthur and Vassilvitskii 2007)
+  spread,  // k-means++
   even,    // evenly spaced, from each value's minimum to its maximum
 };
 
@@ -38,8 +38,9 @@ struct KMeans {
     detail::require(iterations >= 0, "expected at least 0 iterations, got ", iterations);
     kernels::require_training_samples<Scalar>(samples);
 
-    Matrix<Scalar> centres = spread_start(samples, policy);
-    if (start == KMeansStart::even) centres = even_start(samples, centres.cols());
+    Matrix<Scalar> centres = start == KMeansStart::even
+                                 ? detail::even_start(samples, clusters, policy)
+                                 : detail::spread_start(samples, clusters, Random(seed), policy);
     Tally<Scalar> tally(samples, centres.cols());
     for (Index i = 0; i < iterations; ++i) {
       if (!tally.update(kernels::nearest<Scalar>(kernels::Panels<Scalar>(centres), samples, policy))) break;
@@ -61,8 +62,14 @@ struct KMeans {
 
     /// Returns whether any sample moved. An empty cluster takes the worst-served sample of a larger one.
     bool update(kernels::Nearest<Scalar> nearest) {
-      const bool moved = nearest.centre != owners_;
-      for (Index i = 0; i < samples_.cols(); ++i) move(i, detail::at(nearest.centre, i));
+      std::vector<Index> movers;
+      for (Index i = 0; i < samples_.cols(); ++i) {
+        if (detail::at(nearest.centre, i) != detail::at(owners_, i)) movers.push_back(i);
+      }
+      for (std::size_t i = 0; i < movers.size(); ++i) {
+        kernels::prefetch(&samples_(0, movers[std::min(i + 8, movers.size() - 1)]), samples_.rows());
+        move(movers[i], detail::at(nearest.centre, movers[i]));
+      }
       for (Index cluster = 0; cluster < sizes_.size(); ++cluster) {
         while (sizes_[cluster] == 0) {
           Index worst = 0;
@@ -71,7 +78,7 @@ struct KMeans {
           if (sizes_[detail::at(owners_, worst)] > 1) move(worst, cluster);
         }
       }
-      return moved;
+      return !movers.empty();
     }
 
     [[nodiscard]] Matrix<Scalar> means() const {
@@ -89,7 +96,7 @@ struct KMeans {
     }
 
     void add(Index sample, Index cluster, double weight) {
-      sums_.col(cluster) += weight * samples_.col(sample).template cast<double>();
+      kernels::accumulate(&sums_(0, cluster), &samples_(0, sample), samples_.rows(), weight);
       sizes_[cluster] += weight;
     }
 
@@ -98,40 +105,6 @@ struct KMeans {
     Matrix<double> sums_;
     Vector<double> sizes_;
   };
-
-  template <class Scalar>
-  static Matrix<Scalar> even_start(const Matrix<Scalar>& samples, Index count) {
-    const Vector<Scalar> least = samples.rowwise().minCoeff();
-    const Vector<Scalar> range = samples.rowwise().maxCoeff() - least;
-    Matrix<Scalar> centres(samples.rows(), count);
-    for (Index j = 0; j < count; ++j)
-      centres.col(j) = least + static_cast<Scalar>(2 * j + 1) / static_cast<Scalar>(2 * count) * range;
-    return centres;
-  }
-
-  /// Draws each centre from the samples, with odds in proportion to the squared distance from those so far.
-  template <class Scalar>
-  [[nodiscard]] Matrix<Scalar> spread_start(const Matrix<Scalar>& samples, const Execution& policy) const {
-    Random random(seed);
-    std::vector<Index> chosen{random.below(samples.cols())};
-    Vector<double> odds = Vector<double>::Constant(samples.cols(), std::numeric_limits<double>::infinity());
-    while (std::ssize(chosen) < clusters) {
-      policy.run_blocks(samples.cols(), 4096, [&](Index first, Index count) {
-        for (Index i = first; i < first + count; ++i) {
-          odds[i] = std::min<double>(odds[i], (samples.col(i) - samples.col(chosen.back())).squaredNorm());
-        }
-      });
-      const double total = odds.sum();
-      if (total == 0) break;
-      Index drawn = 0;
-      double remaining = random.uniform() * total;
-      for (Index i = 0; i < odds.size() && remaining >= 0; remaining -= odds[i++]) {
-        if (odds[i] > 0) drawn = i;
-      }
-      chosen.push_back(drawn);
-    }
-    return select_columns(samples, chosen);
-  }
 };
 
 }  // namespace lineament

@@ -4,6 +4,8 @@
 
 #include <concepts>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -178,4 +180,17 @@ std::optional<double> perfect_score(const Store& store) {
   }
 }
 
+namespace detail {
+
+/// What a model file records of several parts.
+template <class... Parts>
+std::string tags_of(std::string_view separator) {
+  static_assert((requires { Parts::tag(); } && ...),
+                "lineament: to be saved or loaded, every stage needs a static tag()");
+  std::string joined;
+  (joined.append(joined.empty() ? "" : separator).append(Parts::tag()), ...);
+  return joined;
+}
+
+}  // namespace detail
 }  // namespace lineament

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
@@ -25,6 +28,15 @@ inline std::vector<Index> class_sizes(Labels labels, Index samples, Index known 
                   "expected labels numbered from 0 with none left out, but no sample has ",
                   gap - sizes.begin());
   return sizes;
+}
+
+/// A label for each name, numbered in the order in which they first appear.
+inline std::vector<Index> number_people(const std::vector<std::string>& names) {
+  std::unordered_map<std::string_view, Index> numbers;
+  std::vector<Index> labels;
+  for (const std::string& name : names)
+    labels.push_back(numbers.try_emplace(name, std::ssize(numbers)).first->second);
+  return labels;
 }
 
 /// The numbers of the samples in each group.

@@ -104,13 +104,7 @@ class Pipeline {
   [[nodiscard]] auto matcher() const { return std::get<last>(stages_); }
 
   /// What a model file records of the stages, such as "resize > pca > nearest(cosine)".
-  static std::string tag() {
-    static_assert((requires { Stages::tag(); } && ...),
-                  "lineament: to be saved or loaded, every stage needs a static tag()");
-    std::string joined;
-    ((joined += (joined.empty() ? "" : " > ") + std::string(Stages::tag())), ...);
-    return joined;
-  }
+  static std::string tag() { return detail::tags_of<Stages...>(" > "); }
 
  private:
   std::tuple<Stages...> stages_;

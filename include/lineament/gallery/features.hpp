@@ -20,6 +20,9 @@ Plane<Scalar> run_fixed(const std::tuple<Fixed...>& stages, Plane<Scalar> image,
     if constexpr (Augmenter<Stage, Scalar>) {
       image = stage.filter(std::move(image), view);
     } else if constexpr (ImageFilter<Stage, Scalar>) {
+      if constexpr (std::same_as<Stage, Resize>) {
+        if (image.cols() == stage.width && image.rows() == stage.height) return;  // spares a copy
+      }
       image = stage.filter(std::move(image));
     } else {
       image = stage.describe(image);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/image/separable.hpp>
@@ -28,20 +27,20 @@ struct Resize {
   static std::string tag() { return "resize"; }
 
   template <class Scalar>
-  [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image) const {
+  [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
     require_image_size({width, height});
     require_image_size({image.cols(), image.rows()});
-    if (image.cols() == width && image.rows() == height) return image;
     // Columns are mixed as the rows of the transpose, so that both passes run along the vector lanes.
     // The transposes come where the image has the fewer rows.
-    const auto mix_rows_to = [&](Index lines) { image = taps<Scalar>(image.rows(), lines).mix_rows(image); };
-    const bool shrinks = height < image.rows();
-    if (shrinks) mix_rows_to(height);
-    image = kernels::transposed(image);
-    mix_rows_to(width);
-    image = kernels::transposed(image);
-    if (!shrinks) mix_rows_to(height);
-    return image;
+    const auto down = [&](const Plane<Scalar>& from, Index lines) {
+      return taps<Scalar>(from.rows(), lines).mix_rows(from);
+    };
+    const auto across = [&](const Plane<Scalar>& from) {
+      return kernels::transposed(down(kernels::transposed(from), width));
+    };
+    if (image.rows() == height) return image.cols() == width ? image : across(image);
+    if (image.cols() == width) return down(image, height);
+    return height < image.rows() ? across(down(image, height)) : down(across(image), height);
   }
 
   void save(Writer& out) const { out.write(width, height, resampling); }
@@ -72,10 +71,9 @@ struct Resize {
 
 /// As a camera would see it if the size is smaller, and by cubic interpolation if not.
 template <class Scalar>
-Plane<Scalar> resampled(Plane<Scalar> image, Size size) {
+Plane<Scalar> resampled(const Plane<Scalar>& image, Size size) {
   const bool shrinks = size.width <= image.cols() && size.height <= image.rows();
-  return Resize{size.width, size.height, shrinks ? Resampling::area : Resampling::cubic}.filter(
-      std::move(image));
+  return Resize{size.width, size.height, shrinks ? Resampling::area : Resampling::cubic}.filter(image);
 }
 
 }  // namespace lineament

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <string>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/vectors.hpp>
 
@@ -13,16 +12,12 @@ namespace lineament {
 
 /// Gives every image a mean of 0.5 and a standard deviation of 0.2. A flat one stays flat.
 struct Standardise {
-  /// Takes square roots first, which brings out detail in shadows.
-  bool square_root = false;
-
   static std::string tag() { return "standardise"; }
 
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image) const {
     constexpr auto least_deviation = static_cast<Scalar>(1e-3);
     kernels::require_finite(image.data(), image.size());
-    if (square_root) image = image.cwiseMax(Scalar{0}).cwiseSqrt();
     kernels::remove_mean(image.data(), image.size());
     const Scalar deviation =
         kernels::norm(image.data(), image.size()) / std::sqrt(static_cast<Scalar>(image.size()));
@@ -31,9 +26,6 @@ struct Standardise {
     kernels::shift(image.data(), Scalar{0.5}, image.size());
     return image;
   }
-
-  void save(Writer& out) const { out.write(square_root); }
-  static Standardise load(Reader& in) { return {in.read<bool>()}; }
 };
 
 }  // namespace lineament

@@ -45,6 +45,7 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   constexpr Index lanes = Isa::template lanes<T>;
   using Values = Pack<T, lanes>;
   const Columns<const T> right = job.right.from(0, column);
+  const T* const ahead = job.right.at(0, std::min<Index>(column + 2 * Width, job.columns - Width));
   const Index depth = job.depth;
   constexpr auto vectors = std::size_t{Vectors};
   constexpr auto width = std::size_t{Width};
@@ -55,6 +56,8 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
 
   Values sums[width][vectors] = {};
   for (Index k = 0; k < depth; ++k) {
+    // Short columns that lie side by side are read in an order that the processor does not foresee.
+    if constexpr (Width > 1) __builtin_prefetch(ahead + k * Width);
     Values a[vectors];
 #pragma GCC unroll 8
     for (int v = 0; v < Vectors; ++v) load_once(a[v], left[v] + k * Panels<T>::height);

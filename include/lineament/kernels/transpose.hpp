@@ -1,51 +1,71 @@
-// Transposition in blocks of 4 by 4, which every instruction set does in registers.
+// Transposition in squares that fit in registers.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
 
 #include <lineament/kernels/dispatch.hpp>
 
 namespace lineament::kernels {
 
-template <class T>
-LINEAMENT_KERNEL inline void transpose_4x4(const T* from, Index from_stride, T* to, Index to_stride) {
-  using Four = Pack<T, 4>;
-  Four a;
-  Four b;
-  Four c;
-  Four d;
-  load(a, from);
-  load(b, from + from_stride);
-  load(c, from + 2 * from_stride);
-  load(d, from + 3 * from_stride);
-  const Four ab_low{a[0], b[0], a[1], b[1]};
-  const Four cd_low{c[0], d[0], c[1], d[1]};
-  const Four ab_high{a[2], b[2], a[3], b[3]};
-  const Four cd_high{c[2], d[2], c[3], d[3]};
-  store(Four{ab_low[0], ab_low[1], cd_low[0], cd_low[1]}, to);
-  store(Four{ab_low[2], ab_low[3], cd_low[2], cd_low[3]}, to + to_stride);
-  store(Four{ab_high[0], ab_high[1], cd_high[0], cd_high[1]}, to + 2 * to_stride);
-  store(Four{ab_high[2], ab_high[3], cd_high[2], cd_high[3]}, to + 3 * to_stride);
+/// Interleaving the first half of the lines with the second, log2(Side) times, transposes a square.
+template <class T, std::size_t... I>
+LINEAMENT_KERNEL inline void transpose_square(const T* from, Index from_stride, T* to, Index to_stride,
+                                              std::index_sequence<I...> /*lanes*/) {
+  constexpr std::size_t side = sizeof...(I);
+  struct Line {
+    Pack<T, side> values;
+  };
+  std::array<Line, side> lines;
+  (load(lines[I].values, from + Index{I} * from_stride), ...);
+#pragma GCC unroll 4
+  for (std::size_t round = 1; round < side; round *= 2) {
+    const std::array<Line, side> before = lines;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < side / 2; ++i) {
+      const auto& a = before[i].values;
+      const auto& b = before[i + side / 2].values;
+      lines[2 * i].values = __builtin_shufflevector(a, b, (I / 2 + I % 2 * side)...);
+      lines[2 * i + 1].values = __builtin_shufflevector(a, b, (side / 2 + I / 2 + I % 2 * side)...);
+    }
+  }
+  (store(lines[I].values, to + Index{I} * to_stride), ...);
+}
+
+/// For at least `Side` lines of at least `Side` values. The last squares overlap those before them.
+template <Index Side, class T>
+LINEAMENT_KERNEL inline void transpose_squares(const T* from, Index from_stride, Index lines, Index length,
+                                               T* to, Index to_stride) {
+  constexpr Index band = 16;  // lines read together, to fill whole cache lines of the result
+  for (Index first = 0; first < lines; first += band) {
+    for (Index along = 0; along < length; along += Side) {
+      for (Index line = first; line < std::min(first + band, lines); line += Side) {
+        const Index i = std::min(line, lines - Side);
+        const Index k = std::min(along, length - Side);
+        transpose_square(from + i * from_stride + k, from_stride, to + k * to_stride + i, to_stride,
+                         std::make_index_sequence<std::size_t{Side}>{});
+      }
+    }
+  }
 }
 
 /// to[k * to_stride + i] = from[i * from_stride + k], for `lines` values of i and `length` values of k.
 template <class T>
 void transpose(const T* from, Index from_stride, Index lines, Index length, T* to, Index to_stride) {
-  constexpr Index band = 16;  // lines read together, to fill whole cache lines of the result
-  for (Index first = 0; first < lines; first += band) {
-    const Index end = std::min(first + band, lines);
-    for (Index k = 0; k < length; k += 4) {
-      Index i = first;
-      for (; i + 4 <= end && k + 4 <= length; i += 4) {
-        transpose_4x4(from + i * from_stride + k, from_stride, to + k * to_stride + i, to_stride);
-      }
-      for (; i < end; ++i) {
-        for (Index rest = k; rest < std::min(k + 4, length); ++rest) {
-          to[rest * to_stride + i] = from[i * from_stride + rest];
-        }
-      }
+  dispatch([=](auto isa) LINEAMENT_KERNEL {
+    // Only AVX-512 interleaves whole registers in one step.
+    if constexpr (constexpr Index lanes = decltype(isa)::template lanes<T>; decltype(isa)::registers == 32) {
+      if (std::min(lines, length) >= lanes)
+        return transpose_squares<lanes>(from, from_stride, lines, length, to, to_stride);
     }
-  }
+    if (std::min(lines, length) >= 4)
+      return transpose_squares<4>(from, from_stride, lines, length, to, to_stride);
+    for (Index i = 0; i < lines; ++i) {
+      for (Index k = 0; k < length; ++k) to[k * to_stride + i] = from[i * from_stride + k];
+    }
+  });
 }
 
 /// The transpose of a plain Eigen matrix, in the same storage order.

@@ -2,6 +2,7 @@
 // time, and are compiled once, not once for each kind of block.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -9,6 +10,13 @@
 #include <lineament/kernels/dispatch.hpp>
 
 namespace lineament::kernels {
+
+/// Begins to fetch the start of a run that is needed soon. The processor follows the rest by itself.
+template <class Scalar>
+void prefetch(const Scalar* values, Index count) {
+  constexpr Index line = 64 / sizeof(Scalar);
+  for (Index i = 0; i < std::min(count, 8 * line); i += line) __builtin_prefetch(values + i);
+}
 
 template <class Scalar>
 Scalar dot(const Scalar* a, const Scalar* b, Index count) {
@@ -44,9 +52,9 @@ void add_scaled(Scalar* to, Scalar factor, const Scalar* from, Index count) {
 }
 
 template <class Scalar>
-void accumulate(double* sums, const Scalar* values, Index count) {
+void accumulate(double* sums, const Scalar* values, Index count, double weight = 1) {
   dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
-    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { sums[i] += static_cast<double>(values[i]); });
+    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { sums[i] += weight * static_cast<double>(values[i]); });
   });
 }
 

@@ -6,6 +6,8 @@
 
 #include <lineament/cluster/kmeans.hpp>
 #include <lineament/gallery/train.hpp>
+#include <lineament/image/augment.hpp>
+#include <lineament/image/lighting.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/regress/clustered.hpp>
 #include <lineament/regress/cross_validated.hpp>
@@ -29,6 +31,10 @@ struct Alsr {
   KMeans clusterer{.clusters = 16, .iterations = 10};
   Ridge correction{0.2};
 
+  /// The recogniser attends only to the coarse shapes, which a restored face has right.
+  Resize resize{24, 32};
+  Augment augment{.views = {{.blur = 0.05}}};
+  Smooth smooth{1.5};
   Lda lda{};
 
   [[nodiscard]] auto restorer() const {
@@ -39,7 +45,7 @@ struct Alsr {
   }
 
   [[nodiscard]] auto pipeline() const {
-    return lineament::pipeline(restorer(), Resize{high.width, high.height}, Quantised{lda},
+    return lineament::pipeline(restorer(), resize, augment, Gamma{}, smooth, Quantised{lda},
                                NearestNeighbour<Cosine>{});
   }
 };

@@ -5,6 +5,7 @@
 
 #include <lineament/features/map_codes.hpp>
 #include <lineament/gallery/train.hpp>
+#include <lineament/image/lighting.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/image/standardise.hpp>
@@ -18,13 +19,13 @@ struct Lma {
   static constexpr std::string_view name = "lma";
 
   Resize resize{};
-  Standardise light{.square_root = true};
+  Gamma gamma{};
   Smooth smooth{};
   MapCodes codes{};
   LaplacianMap laplacian{};
 
   [[nodiscard]] auto pipeline() const {
-    return lineament::pipeline(resize, light, smooth, codes, Quantised{laplacian},
+    return lineament::pipeline(resize, gamma, Standardise{}, smooth, codes, Quantised{laplacian},
                                NearestNeighbour<Cosine>{});
   }
 };

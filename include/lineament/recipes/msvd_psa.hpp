@@ -15,11 +15,10 @@ struct MsvdPsa {
   static constexpr std::string_view name = "msvd-psa";
 
   Resize resize{};
-  Standardise light{};
   BlockSvd svd{};
   Bayesian psa{};
 
-  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, light, svd, psa); }
+  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, Standardise{}, svd, psa); }
 };
 
 }  // namespace lineament

@@ -16,11 +16,12 @@ struct PcaSvm {
   static constexpr std::string_view name = "pca-svm";
 
   Resize resize{};
-  Standardise light{};
   Pca pca{};
   LinearSvm svm{.standardise = true};
 
-  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, light, Quantised{pca}, svm); }
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, Standardise{}, Quantised{pca}, svm);
+  }
 };
 
 }  // namespace lineament

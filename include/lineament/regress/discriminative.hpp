@@ -16,8 +16,8 @@ namespace lineament {
 template <class Regress>
 struct Discriminative {
   Regress regressor{};
-  double pull = 2;
-  double push = 0.1;
+  double pull = 0.5;
+  double push = 0.3;
 
   static std::string tag() { return detail::text("discriminative(", Regress::tag(), ')'); }
 

@@ -33,7 +33,7 @@ struct InSubspace {
   Subspace subspace{};
   Regress regressor{};
 
-  static std::string tag() { return detail::text(Regress::tag(), " in ", Subspace::tag()); }
+  static std::string tag() { return detail::tags_of<Regress, Subspace>(" in "); }
 
   template <class Scalar>
   requires Unsupervised<Subspace, Matrix<Scalar>> && Regressor<Regress, Scalar>

@@ -39,7 +39,7 @@ struct Stacked {
   Base base{};
   Correction correction{};
 
-  static std::string tag() { return detail::text(Base::tag(), " + ", Correction::tag()); }
+  static std::string tag() { return detail::tags_of<Base, Correction>(" + "); }
 
   template <class Scalar>
   requires Regressor<Base, Scalar> && Regressor<Correction, Scalar>
