@@ -17,3 +17,9 @@ foreach(example IN LISTS lineament_examples)
   target_link_libraries(${example} PRIVATE lineament::io)
 endforeach()
 target_link_libraries(alsr PRIVATE lineament_methods)
+
+# Each writes one of the headers in include/lineament/weights/.
+foreach(trainer IN ITEMS face_prior)
+  add_executable(train_${trainer} trainers/${trainer}.cpp)
+  target_link_libraries(train_${trainer} PRIVATE lineament::io)
+endforeach()

@@ -27,8 +27,7 @@ class CommandLine {
                      "A folder with one folder per person, or a list of path;person lines")
         ->required();
     command->add_option("-o,--output", given_.model, "The model file to write")->required();
-    command->add_option("--method", given_.method, "One of default, " + method_names())
-        ->capture_default_str();
+    command->add_option("--method", given_.method, "One of " + method_names())->capture_default_str();
     command->add_option("--strangers", given_.strangers,
                         "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")

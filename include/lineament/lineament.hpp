@@ -13,6 +13,7 @@
 #include <lineament/recipes/lma.hpp>
 #include <lineament/recipes/msvd_psa.hpp>
 #include <lineament/recipes/pca_svm.hpp>
+#include <lineament/recipes/standard.hpp>
 #include <lineament/recipes/two_d_pca.hpp>
 #include <lineament/superres/baselines.hpp>
 #include <lineament/superres/fuse.hpp>

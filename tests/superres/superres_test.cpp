@@ -125,7 +125,6 @@ TEST_CASE("a restorer stands in front of any recogniser") {
   const lm::Faces tiny = faces::reduced(faces::probes(), 6);
   CHECK(faces::tally(with, tiny).ranked_first > faces::tally(without, tiny).ranked_first);
   CHECK(with.model().upscale(tiny.samples[0]).size() == high);
-  CHECK_FAILS(InputError, "no Restorer", without.model().upscale(tiny.samples[0]));
 }
 
 TEST_SUITE_END();

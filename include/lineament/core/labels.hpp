@@ -49,4 +49,9 @@ inline Groups members_of(Labels labels, Index count) {
   return groups;
 }
 
+/// For labels from 0 with none left out.
+inline Groups members_of(Labels labels) {
+  return members_of(labels, std::ssize(class_sizes(labels, std::ssize(labels))));
+}
+
 }  // namespace lineament

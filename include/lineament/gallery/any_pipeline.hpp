@@ -120,6 +120,8 @@ class AnyPipeline {
 
   template <class Model>
   struct Holder final : Interface {
+    static constexpr bool upscales = requires { requires Model::restores; };
+
     explicit Holder(Model held) : model(std::move(held)) {}
 
     [[nodiscard]] std::unique_ptr<Interface> clone() const override {
@@ -129,7 +131,7 @@ class AnyPipeline {
     [[nodiscard]] bool learns() const override { return model.learns(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }
     [[nodiscard]] Index people() const override { return model.people(); }
-    [[nodiscard]] bool can_upscale() const override { return model.can_upscale(); }
+    [[nodiscard]] bool can_upscale() const override { return upscales; }
     void forget(Index person) override { model.forget(person); }
     void save(Writer& out) const override { model.save(out); }
 
@@ -147,7 +149,8 @@ class AnyPipeline {
     }
 
     [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy) const override {
-      return model.upscale(face, policy);
+      if constexpr (upscales) return model.upscale(face, policy);
+      detail::fail("a model of ", model.kind().method, " restores no faces: train one of alsr");
     }
 
     Model model;

@@ -23,6 +23,9 @@ struct Evidence {
   Index people = 0;
   Index strangers = 0;
 
+  /// Whether the method brought a `Reference`, which vouches for the default rate and none smaller.
+  bool reference = false;
+
   /// Two for each fifth that is held out.
   static constexpr Index least_people = 10;
 
@@ -41,7 +44,8 @@ struct Evidence {
   [[nodiscard]] bool rests_on_strangers() const { return people < people_needed(default_false_accept); }
 
   [[nodiscard]] bool vouches_for(double rate) const {
-    return people >= people_needed(rate) || strangers >= strangers_needed(rate);
+    return people >= people_needed(rate) || strangers >= strangers_needed(rate) ||
+           (reference && rate >= default_false_accept);
   }
 
   [[nodiscard]] std::string shortfall(double rate) const {
@@ -118,6 +122,7 @@ class Calibration {
   }
 
   [[nodiscard]] Evidence evidence() const { return evidence_; }
+  [[nodiscard]] const detail::Tails& tails() const { return tails_; }
   [[nodiscard]] double false_accept() const { return false_accept_; }
 
   [[nodiscard]] bool can_name() const { return !tails_.all.empty() && evidence_.vouches_for(false_accept_); }
@@ -147,12 +152,12 @@ class Calibration {
   }
 
   void save(Writer& out) const {
-    out.write(evidence_.people, evidence_.strangers, false_accept_, tails_.scale.perfect, tails_.all,
-              tails_.least_side);
+    out.write(evidence_.people, evidence_.strangers, evidence_.reference, false_accept_, tails_.scale.perfect,
+              tails_.all, tails_.least_side);
   }
 
   static Calibration load(Reader& in) {
-    const Evidence evidence{in.read<Index>(), in.read<Index>()};
+    const Evidence evidence{in.read<Index>(), in.read<Index>(), in.read<bool>()};
     Reader::expect(evidence.people >= 1 && evidence.strangers >= 0, "a count of people");
     const auto rate = in.read<double>();
     const auto perfect = in.read<std::optional<double>>();

@@ -111,8 +111,29 @@ class FittedPipeline {
   }
   [[nodiscard]] bool calibratable() const { return lineament::calibratable(learned_.store()); }
 
+  /// The vectors that reach the matcher.
+  [[nodiscard]] Matrix<Scalar> encode(const detail::ImageBatch& images, const Execution& policy) const {
+    const auto plane_at = [&](Index i) {
+      if constexpr (restores) {
+        if (images.side(i) < restored_below_)
+          return std::get<0>(restorers_).restore(to_grey<Scalar>(images[i]), policy);
+      }
+      return to_grey<Scalar>(images[i]);
+    };
+    return encode(images.count(), plane_at, policy);
+  }
+
+  [[nodiscard]] Matrix<Scalar> encode(const detail::VectorBatch<Scalar>& batch,
+                                      const Execution& policy) const {
+    return learned_.project(detail::as_planes(batch.vectors()), policy);
+  }
+
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
-    learned_.store().enrol(encode(samples, policy), labels, policy);
+    enrol_codes(encode(samples, policy), labels, policy);
+  }
+
+  void enrol_codes(const Matrix<Scalar>& codes, Labels labels, const Execution& policy) {
+    learned_.store().enrol(codes, labels, policy);
   }
 
   void forget(Index person) { learned_.store().forget(person); }
@@ -136,12 +157,9 @@ class FittedPipeline {
     }
   }
 
-  static bool can_upscale() { return restores; }
-
   /// The restorer's estimate of the face.
-  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const {
-    if constexpr (restores) return to_image(std::get<0>(restorers_).restore(to_grey<Scalar>(face), policy));
-    detail::fail("this pipeline has no Restorer, so it cannot upscale");
+  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const requires restores {
+    return to_image(std::get<0>(restorers_).restore(to_grey<Scalar>(face), policy));
   }
 
   void save(Writer& out) const { out.write(kind(), restorers_, restored_below_, fixed_, learned_); }
@@ -163,22 +181,6 @@ class FittedPipeline {
       return (resamples ? plane : Resize{size.width, size.height}.filter(plane)).template cast<Scalar>();
     };
     return encode(std::ssize(settings), plane_at, policy);
-  }
-
-  [[nodiscard]] Matrix<Scalar> encode(const detail::ImageBatch& images, const Execution& policy) const {
-    const auto plane_at = [&](Index i) {
-      if constexpr (restores) {
-        if (images.side(i) < restored_below_)
-          return std::get<0>(restorers_).restore(to_grey<Scalar>(images[i]), policy);
-      }
-      return to_grey<Scalar>(images[i]);
-    };
-    return encode(images.count(), plane_at, policy);
-  }
-
-  [[nodiscard]] Matrix<Scalar> encode(const detail::VectorBatch<Scalar>& batch,
-                                      const Execution& policy) const {
-    return learned_.project(detail::as_planes(batch.vectors()), policy);
   }
 
   template <class PlaneAt>

@@ -77,6 +77,18 @@ class Gallery {
         answer<Verification>(detail::batch_of<Batch>(probes), thresholds(name), claimed, report, policy));
   }
 
+  /// A row for each person and a column for each probe, with no verdict.
+  template <class Probes>
+  [[nodiscard]] Matrix<Scalar> score(const Probes& probes, const Execution& policy = {}) const {
+    const Batch batch = detail::batch_of<Batch>(probes);
+    Matrix<Scalar> scores(std::ssize(people_), batch.count());
+    policy.run_blocks(people_.empty() ? 0 : batch.count(), probes_together, [&](Index first, Index count) {
+      scores.middleCols(first, count) =
+          model_.score(batch.select(detail::numbers_from(first, count)), policy);
+    });
+    return scores;
+  }
+
   /// Adds one sample or several, to a new person or a known one. Nothing is fitted again.
   template <class Samples>
   Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
@@ -140,6 +152,9 @@ class Gallery {
   template <class Other>
   friend class Gallery;
 
+  /// Enough to reuse the weights, and few enough to stay in cache.
+  static constexpr Index probes_together = 16;
+
   /// The person's number, or the next free one.
   [[nodiscard]] Index find(std::string_view name) const {
     return std::ranges::find(people_, name, &Person::name) - people_.begin();
@@ -169,13 +184,13 @@ class Gallery {
   }
 
   /// From a probe's score for each person, `claimed` picks one, and `report` makes the result once the claim
-  /// is judged. A few probes go at a time: enough to reuse the weights, and few enough to stay in cache.
+  /// is judged.
   template <class Result, class Claimed, class Report>
   [[nodiscard]] std::vector<Result> answer(const Batch& probes, const Thresholds& bars,
                                            const Claimed& claimed, const Report& report,
                                            const Execution& policy) const {
     std::vector<Result> results(detail::to_size(probes.count()));
-    policy.run_blocks(probes.count(), 16, [&](Index first, Index count) {
+    policy.run_blocks(probes.count(), probes_together, [&](Index first, Index count) {
       const Batch block = probes.select(detail::numbers_from(first, count));
       const Matrix<Scalar> scores = model_.score(block, policy);
       std::vector<detail::Claim> claims;

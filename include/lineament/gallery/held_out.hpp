@@ -32,13 +32,12 @@ class HeldOut {
 
   /// Held-out members and the given strangers make separate tails, so strangers who are easy to reject,
   /// such as those from another camera, cannot lower a threshold.
-  /// The scores are put on the scale of the `whole` fit.
-  Tails measure(const Model& whole, const std::function<void(Index, Index)>& report) {
-    scale_ = {whole.perfect_score()};
+  /// They are added to `tails`, with the scores put on the scale of the `whole` fit.
+  void measure(const Model& whole, Tails& tails, const std::function<void(Index, Index)>& report) {
+    scale_ = tails.scale;
     anchors_ = whole.score_anchors();
     const std::array plans{plan(0, cohort_.members(), true),
                            plan(cohort_.members(), cohort_.strangers, fits_strangers())};
-    Tails tails{.scale = scale_, .least_side = cohort_.least_side()};
     Index done = 0;
     for (const Plan& rounds : plans) {
       ByCondition<Sighting> sightings;
@@ -53,7 +52,6 @@ class HeldOut {
       }
     }
     report(done, done);
-    return tails;
   }
 
  private:

@@ -34,7 +34,12 @@ struct Comparison {
 /// reweightings of the people (the Bayesian bootstrap), since comparisons that share a person go together.
 class Tail {
  public:
-  /// `templates` is the mean number that a target had. There is at least one comparison.
+  static constexpr Index rungs = 33;
+
+  /// `templates` is the mean number that a target had.
+  Tail(Vector<double> ladder, double templates) : ladder_(std::move(ladder)), templates_(templates) {}
+
+  /// There is at least one comparison.
   static Tail fit(std::vector<Comparison> comparisons, double templates, Random& random) {
     const auto [pairs, people] = count_pairs_and_people(comparisons);
     std::sort(comparisons.begin(), comparisons.end(), std::greater{});
@@ -55,6 +60,7 @@ class Tail {
     return {std::move(cautious), templates};
   }
 
+  [[nodiscard]] const Vector<double>& ladder() const { return ladder_; }
   [[nodiscard]] double lowest() const { return ladder_[0]; }
   [[nodiscard]] double highest() const { return ladder_[rungs - 1]; }
 
@@ -84,11 +90,8 @@ class Tail {
   }
 
  private:
-  static constexpr Index rungs = 33;
   static constexpr Index resamples = 100;
   static constexpr double support = 30;
-
-  Tail(Vector<double> ladder, double templates) : ladder_(std::move(ladder)), templates_(templates) {}
 
   static double z_of(Index rung) { return static_cast<double>(rung) / 4; }
   static double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <lineament/core/progress.hpp>
 #include <lineament/gallery/cohort.hpp>
@@ -55,17 +56,21 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people);
   if (strangers) builder.add_strangers(*strangers);
   auto cohort = std::move(builder).build(options.notify);
-  const Evidence evidence{cohort.members(), cohort.strangers};
+  const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
+  const std::vector<TailFor> given = trainer.given_tails();
+  const Evidence evidence{cohort.members(), cohort.strangers, !given.empty()};
   evidence.require_for(options.false_accept);
 
-  const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
   HeldOut held_out(trainer, cohort, options.seed, policy);
   auto whole = held_out.fit_whole();
   report("fitting", 1, 1);
 
   Tails tails;
   if (options.calibrate && evidence.vouches_for(options.false_accept) && whole.calibratable()) {
-    tails = held_out.measure(whole, [&](Index done, Index total) { report("calibrating", done, total); });
+    tails = {{whole.perfect_score()}, given, cohort.least_side()};
+    if (Evidence{cohort.members(), cohort.strangers}.vouches_for(options.false_accept)) {
+      held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
+    }
   }
   return {std::move(whole), std::move(cohort.people), {evidence, options.false_accept, std::move(tails)}};
 }

@@ -6,12 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/fitted_pipeline.hpp>
 
 namespace lineament::detail {
 
-template <Trainable Recipe, class Scalar>
+/// An `Ensemble` has a trainer of its own.
+template <Trainable Recipe, class Scalar, class Stages = PipelineOf<Recipe>>
 class Trainer {
  public:
   using Model = FittedPipeline<Recipe, Scalar>;
@@ -25,6 +27,9 @@ class Trainer {
     if constexpr (Model::restores)
       faces_ = to_planes<Scalar>(cohort.samples.views(), std::get<0>(stages_.restorers()).high, policy);
   }
+
+  /// What is known of strangers before any are held out.
+  static std::vector<TailFor> given_tails() { return {}; }
 
   /// The first `enrolled` of the selected samples become the templates.
   [[nodiscard]] Model fit(const Selection& fitted, Index enrolled, const Execution& policy) const {
@@ -45,7 +50,7 @@ class Trainer {
   }
 
  private:
-  PipelineOf<Recipe> stages_;
+  Stages stages_;
   Index count_;
   Index least_side_;
   Planes<Scalar> features_;  // of every sample, and then again for each further view

@@ -12,7 +12,13 @@ namespace lineament {
 /// The stages that learn also see these views of each training image, and so learn to discount such changes.
 /// Templates and probes pass through as they are.
 struct Augment {
-  std::vector<Jitter> views{{.mirror = true}, {0.025, 0.025, 1.05, false, 0.02}, {-0.025, -0.025, 0.95, true}};
+  std::vector<Jitter> views{{.mirror = true},
+                            {.turn = 0.06},
+                            {.turn = -0.06},
+                            {.right = 0.025, .down = 0.025, .zoom = 1.05, .blur = 0.02},
+                            {.right = -0.025, .down = -0.025, .zoom = 0.95, .mirror = true},
+                            {.right = 0.05, .down = -0.03, .turn = 0.1},
+                            {.right = -0.05, .down = 0.03, .turn = -0.1}};
 
   /// Only the first views are used if all would make more samples than this.
   Index most_samples = 1300;
@@ -21,7 +27,9 @@ struct Augment {
   static std::string tag() { return "augment"; }
 
   /// The image itself counts.
-  [[nodiscard]] Index views_for(Index images) const { return std::clamp<Index>(most_samples / images, 1, 1 + std::ssize(views)); }
+  [[nodiscard]] Index views_for(Index images) const {
+    return std::clamp<Index>(most_samples / images, 1, 1 + std::ssize(views));
+  }
 
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image, Index view = 0) const {

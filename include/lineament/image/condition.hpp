@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <lineament/core/archive.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/image/quality.hpp>
 
@@ -32,6 +33,14 @@ struct ByCondition {
     return values[static_cast<std::size_t>(condition)];
   }
   friend bool operator==(const ByCondition&, const ByCondition&) = default;
+
+  void save(Writer& out) const { out.write(values); }
+
+  static ByCondition load(Reader& in) {
+    ByCondition result;
+    for (T& value : result.values) value = in.read<T>();
+    return result;
+  }
 };
 
 inline constexpr ByCondition<std::string_view> condition_names{

@@ -1,9 +1,8 @@
-// Another plausible view of the same face: moved, zoomed, mirrored or blurred a little.
+// Another plausible view of the same face: moved, turned, zoomed, mirrored or blurred a little.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <vector>
 
 #include <lineament/image/smooth.hpp>
@@ -19,28 +18,33 @@ struct Jitter {
   bool mirror = false;
   double blur = 0;
 
+  /// Moves the middle to the right and leaves the sides, as when a head turns.
+  double turn = 0;
+
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
     require_image_size({image.cols(), image.rows()});
-    detail::require(std::abs(right) <= 1 && std::abs(down) <= 1 && zoom >= 0.1 && zoom <= 10,
-                    "expected a move of at most the width and a zoom from 0.1 to 10, got ", right, ", ", down,
-                    " and ", zoom);
+    detail::require(
+        std::abs(right) <= 1 && std::abs(down) <= 1 && std::abs(turn) <= 0.25 && zoom >= 0.1 && zoom <= 10,
+        "expected a move of at most the width, a turn of at most 0.25 and a zoom from 0.1 to 10, got ", right,
+        ", ", down, ", ", turn, " and ", zoom);
     const auto width = static_cast<double>(image.cols());
-    const Plane<Scalar> columns = kernels::transposed(resample_rows(image, down * width, zoom));
+    const Plane<Scalar> columns = kernels::transposed(resample_rows(image, down * width, zoom, 0));
     return Smooth{blur * width}.filter(
-        kernels::transposed(resample_rows(columns, right * width, mirror ? -zoom : zoom)));
+        kernels::transposed(resample_rows(columns, right * width, mirror ? -zoom : zoom, turn * width)));
   }
 
  private:
   template <class Scalar>
-  static Plane<Scalar> resample_rows(const Plane<Scalar>& image, double move, double scale) {
+  static Plane<Scalar> resample_rows(const Plane<Scalar>& image, double move, double scale, double bulge) {
     Plane<Scalar> result(image.rows(), image.cols());
     kernels::dispatch([=, in = image.data(), out = result.data(), last = image.rows() - 1,
                        width = image.cols()](auto /*isa*/) LINEAMENT_KERNEL {
       const double middle = static_cast<double>(last) / 2;
       for (Index y = 0; y <= last; ++y) {
-        const double source =
-            std::clamp(middle + (static_cast<double>(y) - middle - move) / scale, 0.0, 2 * middle);
+        const double offset = static_cast<double>(y) - middle;
+        const double inwards = 1 - offset * offset / std::max(middle * middle, 1.0);
+        const double source = std::clamp(middle + (offset - move - bulge * inwards) / scale, 0.0, 2 * middle);
         const auto row = static_cast<Index>(source);
         kernels::vector_loop(
             width, [share = static_cast<Scalar>(source - static_cast<double>(row)), above = in + row * width,

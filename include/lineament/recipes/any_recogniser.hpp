@@ -12,25 +12,25 @@
 #include <lineament/recipes/lma.hpp>
 #include <lineament/recipes/msvd_psa.hpp>
 #include <lineament/recipes/pca_svm.hpp>
+#include <lineament/recipes/standard.hpp>
 #include <lineament/recipes/two_d_pca.hpp>
 
 namespace lineament {
 
-using BuiltInMethods = AnyPipeline<Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa, Lma,
-                                   Kpca, Klda, PcaSvm, Alsr>;
-using DefaultRecipe = Fisherfaces;
+using BuiltInMethods = AnyPipeline<Standard, Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa,
+                                   Lma, Kpca, Klda, PcaSvm, Alsr>;
 
 /// `AnyRecogniser::load(path)` opens a model of any built-in method.
 using AnyRecogniser = Gallery<BuiltInMethods>;
 
-/// `train` for a method chosen at run time, by its name or as "default".
+/// `train` for a method chosen at run time, by its name.
 template <class Images>
 AnyRecogniser train_method(std::string_view method, const Labelled<Images>& people,
                            const Labelled<Images>& strangers = {}, const TrainOptions& options = {},
                            const Execution& policy = {}) {
-  return BuiltInMethods::with_recipe(
-      method == "default" ? DefaultRecipe::name : method,
-      [&](const auto& recipe) { return AnyRecogniser(train(recipe, people, strangers, options, policy)); });
+  return BuiltInMethods::with_recipe(method, [&](const auto& recipe) {
+    return AnyRecogniser(train(recipe, people, strangers, options, policy));
+  });
 }
 
 // To compile all the methods once for a whole project, define LINEAMENT_METHODS_LINKAGE as `extern`, and

@@ -1,0 +1,99 @@
+// Fits the weights that the default recogniser ships:  train_face_prior LIST > weights/face_prior.hpp
+// LIST names 110x110 grey faces, centred and with their eyes about 25 pixels apart, and whose each is.
+#include <exception>
+#include <iostream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/eval/splits.hpp>
+#include <lineament/features/texture.hpp>
+#include <lineament/gallery/reference.hpp>
+#include <lineament/gallery/train.hpp>
+#include <lineament/image/orientation.hpp>
+#include <lineament/io/read_faces.hpp>
+#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/subspace/lda.hpp>
+#include <lineament/subspace/pretrained.hpp>
+
+namespace lm = lineament;
+
+namespace {
+
+constexpr lm::Box close_frame{22, 19, 67, 77};
+constexpr lm::Box tall_frame{22, 10, 66, 80};
+
+lm::Faces framed(lm::Faces faces, lm::Box frame) {
+  for (lm::Image& face : faces.samples) face = lm::Image(face.view().crop(frame));
+  return faces;
+}
+
+/// The mean and the discriminant directions, over each photo framed closely, and tall and mirrored.
+lm::Matrix<float> fit_prior(const lm::Faces& faces, const lm::Execution& policy) {
+  lm::Faces both = framed(faces, close_frame);
+  for (const lm::Image& face : framed(faces, tall_frame).samples)
+    both.samples.push_back(lm::upright(face, 2));
+  both.people.insert(both.people.end(), faces.people.begin(), faces.people.end());
+  const lm::Planes<float> textures = lm::detail::training_features<float>(
+      std::tuple{lm::Resize{}, lm::face_texture()}, lm::detail::ImageBatch(both.samples), policy);
+  const auto lda = lm::Lda{.shrinkage = 0.3, .components = 104}.fit(textures.pixels,
+                                                                    lm::number_people(both.people), policy);
+  return lm::joined_columns<float>(lda.mean(), lda.basis());
+}
+
+/// What people who had no part in the fit score under it.
+std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, const lm::Faces& albums,
+                             const lm::Execution& policy) {
+  const std::vector<lm::PackedColumn> columns = prior.columns();
+  const auto witness = lm::pipeline(lm::Resize{}, lm::face_texture(), lm::Pretrained{columns},
+                                    lm::NearestNeighbour<lm::Cosine>{});
+  const auto strangers = lm::train(witness, singles, {}, policy);
+  std::ostringstream out;
+  out << "inline constexpr Reference face_prior_reference{{{{\n";
+  for (const lm::detail::TailFor& kind : strangers.calibration().tails().all) {
+    if (kind.added_only) continue;
+    out << '{';
+    for (const double score : kind.tail.ladder()) out << score << ", ";
+    out << "},\n";
+  }
+  const auto cohort = lm::detail::CohortBuilder<lm::detail::ImageBatch>(albums).build({});
+  const auto likeness =
+      likeness_of(lm::detail::Trainer<std::remove_const_t<decltype(witness)>, float>(witness, cohort, policy),
+                  cohort, policy);
+  out << "}}}, " << likeness.median_between() << ", " << likeness.upper_quartile_within() << "};\n";
+  return out.str();
+}
+
+void run(const lm::Faces& faces, const lm::Execution& policy) {
+  // People with one photo cannot help the fit, so they are the strangers. A few albums are held out too.
+  std::vector<lm::Index> fitted;
+  std::vector<lm::Index> singles;
+  std::vector<lm::Index> albums;
+  const std::vector<lm::Index> labels = lm::number_people(faces.people);
+  for (const std::vector<lm::Index>& photos : lm::members_of(labels)) {
+    auto& part = photos.size() == 1 ? singles : photos.size() >= 5 && albums.size() < 150 ? albums : fitted;
+    part.insert(part.end(), photos.begin(), photos.end());
+  }
+  const lm::Packed prior(fit_prior(lm::subset(faces, fitted), policy));
+  std::cout << "// Made by examples/trainers/face_prior.cpp from Labeled Faces in the Wild (Huang, Ramesh, "
+               "Berg and\n"
+               "// Learned-Miller 2007): the directions of face_texture() that best tell its people apart.\n"
+               "#pragma once\n\n#include <array>\n\n#include <lineament/core/packed.hpp>\n"
+               "#include <lineament/gallery/reference.hpp>\n\nnamespace lineament::weights {\n\n// "
+               "clang-format off\n"
+            << reference_source(prior, framed(lm::subset(faces, singles), close_frame),
+                                framed(lm::subset(faces, albums), close_frame), policy)
+            << prior.source("face_prior") << "// clang-format on\n\n}  // namespace lineament::weights\n";
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  lm::detail::require(count == 2, "expected one argument: a list of faces");
+  lm::ThreadPool pool;
+  run(lm::read_faces(words[1], lm::Threads(pool)), lm::Threads(pool));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
