@@ -137,6 +137,7 @@ bool add_image_job(const std::string& name, Work work) {
   add("vs/eigenfaces_identify_batch/peer",
       [](State& state) { identify(state, Eigenfaces::create(components), 200); });
   add("vs/fisherfaces_identify/peer", [](State& state) { identify(state, Fisherfaces::create(), 1); });
+  add("vs/default_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
   add("vs/msvd_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
   add("vs/upscale/peer", upscale);
   add("vs/svm_fit/peer", svm);

@@ -88,6 +88,7 @@ void load(benchmark::State& state) {
     identify(state, lm::Fisherfaces{.resize = {face_size.width, face_size.height}});
   });
   add("vs/lbph_identify/lineament", [](State& state) { identify(state, lm::Lbph::name); });
+  add("vs/default_identify/lineament", [](State& state) { identify(state, lm::Standard::name); });
   add("vs/msvd_identify/lineament", [](State& state) { identify(state, lm::MsvdPsa::name); });
   for (const std::string_view method : lm::BuiltInMethods::methods) {
     add("identify/" + std::string(method), [=](State& state) { identify(state, method); });
@@ -96,6 +97,7 @@ void load(benchmark::State& state) {
     add(name + "/2400_faces", [=](State& state) { train(state, method, 240, 1); });
     add(name + "/2400_faces_2_threads", [=](State& state) { train(state, method, 240, 2); });
   }
+  add("train/default/6000_faces", [](State& state) { train(state, lm::Standard::name, 600, 1); });
   add("train/alsr/300_faces", [](State& state) { train(state, lm::Alsr::name, 30, 1); });
   add("train/alsr/3000_faces", [](State& state) { train(state, lm::Alsr::name, 300, 1); });
   return add("load/eigenfaces", load);

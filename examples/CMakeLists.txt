@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(lineament_program program/main.cpp program/manage.cpp program/recognise.cpp program/train.cpp
-                                 program/upscale.cpp)
+                                 program/upscale.cpp program/evaluate.cpp)
 set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament)
 target_compile_definitions(lineament_program PRIVATE LINEAMENT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lineament_program PRIVATE lineament_methods CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,7 +1,9 @@
 // ALSR: restoring 8x8 faces, beside the published baselines, and recognising people from the result.
 #include <array>
+#include <fstream>
 #include <functional>
 
+#include <lineament/io/html_report.hpp>
 #include <lineament/lineament.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -89,6 +91,27 @@ void compare_recognition(const std::vector<Method>& methods, const tutorial::Dat
   }
 }
 
+/// Points on the CMC and ROC curves with PCA, from 8x8, and the whole curves as a page.
+void compare_curves(const std::vector<Method>& methods, const tutorial::Data& data) {
+  const auto gallery = lm::train_method("eigenfaces", data.training, {}, {.calibrate = false});
+  std::vector<lm::Evaluation> results;
+  std::cout << "Ranks 1, 2, 5 and 10; verified at a FAR of 0.1, 1 and 10%; the EER\n";
+  for (const Method& method : methods) {
+    const lm::Trials& trials =
+        results
+            .emplace_back(
+                lm::Evaluation{method.name, tutorial::trials_of(gallery, restored(data.probes, method, 8))})
+            .trials;
+    std::cout << std::setw(10) << method.name;
+    for (const lm::Index rank : {1, 2, 5, 10}) std::cout << std::setw(8) << lm::percent(trials.rank(rank));
+    for (const double rate : {0.001, 0.01, 0.1})
+      std::cout << std::setw(8) << lm::percent(trials.verification(rate));
+    std::cout << std::setw(8) << lm::percent(trials.equal_error()) << '\n';
+  }
+  std::ofstream("curves.html") << lm::html_curves(results);
+  std::cout << "Wrote curves.html\n";
+}
+
 /// Five noisy exposures of each face. Each estimate is brought to the truth's brightness before it is judged.
 void compare_fusion(const Method& method, const lm::Faces& probes) {
   const lm::Planes<float> truth = lm::to_planes(probes.samples, high);
@@ -117,6 +140,7 @@ void lesson(const tutorial::Data& data) {
   compare_pictures(methods, data.probes);
   compare_fusion(methods.back(), data.probes);
   compare_recognition(methods, data);
+  compare_curves(methods, data);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <lineament/io/read_faces.hpp>
-#include <lineament/recipes/fisherfaces.hpp>
+#include <lineament/recipes/standard.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 namespace lm = lineament;
@@ -64,9 +64,9 @@ void show(const char* title, const Views& probes, const std::vector<lm::Identifi
 
 void run(const lm::Faces& faces) {
   const Split parts = split(faces);
-  const auto gallery = lm::train(lm::Fisherfaces{}, parts.training);
-  std::cout << "Trained fisherfaces on " << parts.training.samples.size() << " photos of "
-            << gallery.people().size() << " people.\n";
+  const auto gallery = lm::train(lm::Standard{}, parts.training);
+  std::cout << "Trained on " << parts.training.samples.size() << " photos of " << gallery.people().size()
+            << " people.\n";
   if (!gallery.calibration().can_name()) std::cout << "Note: " << gallery.calibration().advice() << ".\n";
 
   show("New photos of enrolled people", parts.known, gallery.identify(parts.known.samples));

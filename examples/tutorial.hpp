@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <lineament/eval/trials.hpp>
 #include <lineament/gallery/train.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/io/write_image.hpp>
@@ -20,14 +21,17 @@ namespace tutorial {
 
 using Picture = lm::Plane<float>;
 
+template <class Gallery>
+lm::Trials trials_of(const Gallery& gallery, const lm::Faces& probes) {
+  lm::Trials trials;
+  trials.add(gallery.score(probes.samples), gallery.people(), probes.people);
+  return trials;
+}
+
 /// The percentage of the probes whose own person comes first.
 template <class Gallery>
 double rank_one(const Gallery& gallery, const lm::Faces& probes) {
-  const auto results = gallery.identify(probes.samples);
-  double right = 0;
-  for (std::size_t i = 0; i < results.size(); ++i)
-    right += results[i].candidates[0].person == probes.people[i] ? 1 : 0;
-  return 100 * right / static_cast<double>(results.size());
+  return 100 * trials_of(gallery, probes).rank(1).value;
 }
 
 struct Data {

@@ -20,6 +20,8 @@ struct Arguments {
   std::string source;
   std::string strangers;
   std::string method = "default";
+  std::vector<std::string> methods;
+  std::string test;
   std::string output;
   std::string format = "png";
   std::string person;
@@ -27,6 +29,7 @@ struct Arguments {
   double false_accept = lm::default_false_accept;
   std::uint64_t seed = 0;
   lm::Index top = lm::Top{}.count;
+  lm::Index folds = 3;
   bool crops = false;
   bool json = false;
 };
@@ -44,9 +47,9 @@ Status forget(const Arguments& arguments, const lm::Execution& policy);
 Status identify(const Arguments& arguments, const lm::Execution& policy);
 Status verify(const Arguments& arguments, const lm::Execution& policy);
 Status upscale(const Arguments& arguments, const lm::Execution& policy);
+Status evaluate(const Arguments& arguments, const lm::Execution& policy);
 Status info(const Arguments& arguments, const lm::Execution& policy);
 
-/// "eigenfaces, fisherfaces, ..."
-std::string method_names();
+std::vector<std::string> method_names();
 
 }  // namespace program

@@ -22,17 +22,14 @@ class CommandLine {
     app_.require_subcommand(0, 1);
 
     CLI::App* command = add("train", "Fit a method to labelled faces, enrol them and calibrate", &train);
-    command
-        ->add_option("SOURCE", given_.source,
-                     "A folder with one folder per person, or a list of path;person lines")
-        ->required();
+    add_source(command);
     command->add_option("-o,--output", given_.model, "The model file to write")->required();
-    command->add_option("--method", given_.method, "One of " + method_names())->capture_default_str();
+    command->add_option("--method", given_.method)
+        ->check(CLI::IsMember(method_names()))
+        ->capture_default_str();
     command->add_option("--strangers", given_.strangers,
                         "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
-        ->capture_default_str();
-    command->add_option("--seed", given_.seed, "Chooses who is held out in calibration")
         ->capture_default_str();
     add_image_options(command);
 
@@ -61,6 +58,21 @@ class CommandLine {
         ->check(CLI::IsMember({"png", "pgm"}))
         ->capture_default_str();
     add_threads(command);
+
+    command = add("evaluate", "Compare methods on your own labelled faces", &evaluate);
+    add_source(command);
+    CLI::Option* const test = command->add_option("--test", given_.test,
+                                                  "Probes, as SOURCE; without it, SOURCE is cross-validated");
+    command->add_option("--folds", given_.folds, "For cross-validation")
+        ->excludes(test)
+        ->capture_default_str();
+    command->add_option("--method", given_.methods, "May be repeated; by default, all")
+        ->check(CLI::IsMember(method_names()))
+        ->allow_extra_args(false);
+    command->add_flag("--json", given_.json, "Print a line of JSON for each method");
+    command->add_option("--report", given_.output,
+                        "An HTML page to write, with curves and the worst confusions");
+    add_image_options(command);
 
     add_for_model("info", "Describe a model", &info)->add_flag("--json", given_.json, "Print it as JSON");
   }
@@ -98,6 +110,14 @@ class CommandLine {
     CLI::App* command = add_for_model(name, summary, action);
     command->add_option("PERSON", given_.person, "The person's name")->required();
     return command;
+  }
+
+  void add_source(CLI::App* command) {
+    command
+        ->add_option("SOURCE", given_.source,
+                     "A folder with one folder per person, or a list of path;person lines")
+        ->required();
+    command->add_option("--seed", given_.seed, "Chooses who is held out")->capture_default_str();
   }
 
   void add_image_options(CLI::App* command) {

@@ -45,7 +45,9 @@ void require_nobody_lost(const std::filesystem::path& model, const lm::Faces& so
 
 }  // namespace
 
-std::string method_names() { return lm::BuiltInMethods::names(); }
+std::vector<std::string> method_names() {
+  return {lm::BuiltInMethods::methods.begin(), lm::BuiltInMethods::methods.end()};
+}
 
 Status train(const Arguments& arguments, const lm::Execution& policy) {
   require_crops(arguments);
@@ -76,8 +78,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   if (gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
     if (gallery.calibration().evidence().rests_on_strangers()) {
-      say("with so few people, that holds only if the strangers are all different people, from the same "
-          "camera and framed alike");
+      say("with so few people that is an estimate; 15 or more, or strangers from the same camera, make it "
+          "surer");
     }
   } else {
     say(gallery.calibration().advice(), ". Add people, or give photos of others with --strangers");

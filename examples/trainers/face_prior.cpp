@@ -37,9 +37,10 @@ lm::Matrix<float> fit_prior(const lm::Faces& faces, const lm::Execution& policy)
   both.people.insert(both.people.end(), faces.people.begin(), faces.people.end());
   const lm::Planes<float> textures = lm::detail::training_features<float>(
       std::tuple{lm::Resize{}, lm::face_texture()}, lm::detail::ImageBatch(both.samples), policy);
-  const auto lda = lm::Lda{.shrinkage = 0.3, .components = 104}.fit(textures.pixels,
-                                                                    lm::number_people(both.people), policy);
-  return lm::joined_columns<float>(lda.mean(), lda.basis());
+  const auto lda = lm::Lda{.shrinkage = 0.3, .components = 104, .evenness = 0.5}.fit(
+      textures.pixels, lm::number_people(both.people), policy);
+  const float usual_norm = lda.project(textures.pixels, policy).colwise().norm().mean();
+  return lm::joined_columns<float>(lda.mean(), lda.basis() / usual_norm);
 }
 
 /// What people who had no part in the fit score under it.
@@ -47,7 +48,7 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
                              const lm::Execution& policy) {
   const std::vector<lm::PackedColumn> columns = prior.columns();
   const auto witness = lm::pipeline(lm::Resize{}, lm::face_texture(), lm::Pretrained{columns},
-                                    lm::NearestNeighbour<lm::Cosine>{});
+                                    lm::NearestNeighbour<lm::WaryCosine>{});
   const auto strangers = lm::train(witness, singles, {}, policy);
   std::ostringstream out;
   out << "inline constexpr Reference face_prior_reference{{{{\n";

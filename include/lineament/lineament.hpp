@@ -3,6 +3,7 @@
 
 #include <lineament/core/threads.hpp>
 #include <lineament/eval/fidelity.hpp>
+#include <lineament/eval/summary.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/recipes/alsr.hpp>

@@ -32,11 +32,12 @@ Scalar suppressed_share(Scalar t, Scalar shift, Scalar total) {
 }
 
 /// With B = M M^T and A = B + W + s I, an eigenpair (t, v) of M^T A^-1 M gives w = A^-1 M v, for which
-/// w^T (W + s I) w = t (1 - t). These are the v that make that 1.
+/// w^T (W + s I) w = t (1 - t). These are the v that make that (1 - t)^evenness.
 template <class Scalar>
-Matrix<Scalar> whitening_vectors(Eigenpairs<Scalar> pairs, Scalar shift, Scalar total) {
+Matrix<Scalar> whitening_vectors(Eigenpairs<Scalar> pairs, Scalar shift, Scalar total, double evenness = 0) {
   kernels::scale_columns(pairs.vectors, [&, &t = pairs.values](Index j) {
-    return 1 / std::sqrt(t[j] * suppressed_share(t[j], shift, total));
+    return 1 / std::sqrt(t[j] *
+                         std::pow(suppressed_share(t[j], shift, total), static_cast<Scalar>(1 - evenness)));
   });
   return std::move(pairs.vectors);
 }

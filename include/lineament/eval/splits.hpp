@@ -86,4 +86,15 @@ Labelled<Samples> subset(const Labelled<Samples>& all, const std::vector<Index>&
   return some;
 }
 
+/// Adds the probes to the faces, and gives the split between the two.
+inline Split join_for_testing(Faces& faces, const Faces& probes) {
+  const Index before = std::ssize(faces.people);
+  faces.sources.resize(faces.people.size());
+  faces.samples.insert(faces.samples.end(), probes.samples.begin(), probes.samples.end());
+  faces.people.insert(faces.people.end(), probes.people.begin(), probes.people.end());
+  faces.sources.insert(faces.sources.end(), probes.sources.begin(), probes.sources.end());
+  faces.sources.resize(faces.people.size());
+  return {detail::numbers_from(0, before), detail::numbers_from(before, std::ssize(probes.people))};
+}
+
 }  // namespace lineament

@@ -38,8 +38,8 @@ struct Member {
 template <class Recipe, class... Options>
 Member(Recipe, Options...) -> Member<Recipe>;
 
-/// The score is 1 - the product of (1 - a member's score)^weight. Members take images, and have a perfect
-/// score of 1, as with `Cosine`.
+/// The score is 1 - the product of (1 - 0.99 x a member's score)^weight. Members take images, and have a
+/// perfect score of 1, as with `Cosine`.
 template <Trainable... Recipes>
 class Ensemble {
  public:

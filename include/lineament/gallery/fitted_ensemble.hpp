@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -117,6 +116,9 @@ class FittedEnsemble {
   }
 
  private:
+  /// In a subspace of few dimensions a perfect score comes easily, and must not outvote the other members.
+  static constexpr auto caution = static_cast<Scalar>(0.99);
+
   template <class Tuple, class Visit>
   static void for_each(Tuple& members, const Visit& visit) {
     std::apply([&](auto&... member) { ((member ? visit(*member) : void()), ...); }, members);
@@ -129,18 +131,20 @@ class FittedEnsemble {
     Matrix<Scalar> scores = Matrix<Scalar>::Zero(people(), std::ssize(seen));  // the log of the gap, at first
     std::optional<Matrix<Scalar>> bounds;
     for_each(members_, [&](const auto& member) {
+      if (light_only && member.ignores_light) {
+        if (member.witness) bounds = Matrix<Scalar>::Zero(scores.rows(), scores.cols());
+        return;
+      }
       std::vector<Index> chosen;
       for (Index j = 0; j < scores.cols(); ++j) {
-        if (member.weights[detail::at(seen, j)] > 0 && !(light_only && member.ignores_light))
-          chosen.push_back(j);
+        if (member.weights[detail::at(seen, j)] > 0) chosen.push_back(j);
       }
       if (chosen.empty()) return;
       const Matrix<Scalar> own = ask(member.model, chosen);
       for (Index k = 0; k < own.cols(); ++k) {
         const Index j = detail::at(chosen, k);
         const auto weight = static_cast<Scalar>(member.weights[detail::at(seen, j)]);
-        for (Index i = 0; i < own.rows(); ++i)
-          scores(i, j) += weight * std::log(std::max(1 - own(i, k), std::numeric_limits<Scalar>::epsilon()));
+        for (Index i = 0; i < own.rows(); ++i) scores(i, j) += weight * std::log(1 - caution * own(i, k));
       }
       if (member.witness) bounds = own;
     });

@@ -57,7 +57,6 @@ class HeldOut {
  private:
   using Plan = std::vector<std::vector<bool>>;  // who is held out, for each round
 
-  static constexpr Index folds = 5;
   static constexpr Index comparisons_per_plan = 500'000;
   static constexpr Index most_degraded = 150;  // probes a round
 
@@ -108,10 +107,12 @@ class HeldOut {
     return std::vector<bool>(to_size(cohort_.members() + cohort_.strangers));
   }
 
-  /// People in the fit are held out a fifth at a time. Two are compared as newcomers only if they fall in
-  /// the same fifth, so a small group is dealt again, up to four times, to show more of its pairs.
+  /// People in the fit are held out a part at a time. Two are compared as newcomers only if they fall in
+  /// the same part, so a small group is dealt again, up to four times, to show more of its pairs.
   Plan plan(Index first, Index count, bool in_the_fit) {
     if (count < (in_the_fit ? 2 : 1)) return {};
+    // A fit that lacks fewer people is more like the whole one, if tenths still hold pairs and come cheap.
+    const Index folds = count >= 50 && cohort_.samples.count() <= 1000 ? 10 : 5;
     const Index parts = in_the_fit ? std::min(folds, count) : 1;
     const Index deals = in_the_fit && count > parts ? std::clamp<Index>(80 / count, 1, 4) : 1;
     Plan rounds(to_size(deals * parts), nobody());

@@ -52,11 +52,11 @@ struct Likeness {
   /// The reference's tails, raised by as much as the gallery's own photos suggest. What they cannot show,
   /// as with one photo or with one added later, gets the whole allowance.
   [[nodiscard]] std::vector<TailFor> tails_from(const Reference& reference) const {
-    constexpr double allowance = 1;
+    constexpr double allowance = 0.6;
     double rise =
         within.empty()
             ? allowance
-            : std::clamp(0.4 * (upper_quartile_within() - reference.upper_quartile_within), 0.0, allowance);
+            : std::clamp(0.25 * (upper_quartile_within() - reference.upper_quartile_within), 0.0, allowance);
     if (!between.empty()) rise = std::max(rise, 1.4 * (median_between() - reference.median_between));
     std::vector<TailFor> tails;
     for (const Condition condition : conditions) {

@@ -20,7 +20,8 @@ struct Augment {
                             {.right = 0.05, .down = -0.03, .turn = 0.1},
                             {.right = -0.05, .down = 0.03, .turn = -0.1}};
 
-  /// Only the first views are used if all would make more samples than this.
+  /// Only the first views are used if all would make more samples than this. Up to four, the image among
+  /// them, may make twice as many.
   Index most_samples = 1300;
 
   static constexpr bool affine = true;
@@ -28,7 +29,8 @@ struct Augment {
 
   /// The image itself counts.
   [[nodiscard]] Index views_for(Index images) const {
-    return std::clamp<Index>(most_samples / images, 1, 1 + std::ssize(views));
+    return std::clamp<Index>(std::max(most_samples / images, std::min<Index>(4, 2 * most_samples / images)),
+                             1, 1 + std::ssize(views));
   }
 
   template <class Scalar>

@@ -70,6 +70,40 @@ struct Cosine {
   }
 };
 
+/// 1 - (1 - cosine) max(1, |a| |b|)^1.25, for samples whose usual norm is 1. Longer ones tend to share an
+/// offset, which makes their angle small whoever they show; with a power of 1 the gap, like a distance, would
+/// not shrink with it, and the rest is a margin.
+struct WaryCosine {
+  static constexpr std::string_view name = "wary-cosine";
+  static constexpr double perfect_score() { return 1; }
+
+  /// The direction, and then the norm.
+  template <class Scalar>
+  static void prepare(Matrix<Scalar>& samples, const Execution& /*policy*/) {
+    const Index length = samples.rows();
+    samples.conservativeResize(length + 1, Eigen::NoChange);
+    for (Index j = 0; j < samples.cols(); ++j) {
+      samples(length, j) = kernels::norm(&samples(0, j), length);
+      kernels::normalise(&samples(0, j), length);
+    }
+  }
+
+  template <class Scalar>
+  static Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates, const MatrixView<Scalar>& probes,
+                               const Execution& policy) {
+    const Index length = probes.rows() - 1;
+    Matrix<Scalar> result = Cosine::scores<Scalar>(templates, probes.topRows(length), policy);
+    for (Index j = 0; j < result.cols(); ++j) {
+      for (Index i = 0; i < result.rows(); ++i) {
+        const Scalar norms =
+            std::max<Scalar>(1, templates.row(i)[length * templates.height] * probes(length, j));
+        result(i, j) = 1 - (1 - result(i, j)) * norms * std::sqrt(std::sqrt(norms));
+      }
+    }
+    return result;
+  }
+};
+
 /// Minus the sum of (a - b)^2 / (a + b), for histograms.
 struct ChiSquare {
   static constexpr std::string_view name = "chi-square";

@@ -72,7 +72,7 @@ class Neighbours {
   kernels::Panels<Scalar> templates_;
 };
 
-/// `Metric` is `Euclidean`, `SummedEuclidean`, `Cosine` or `ChiSquare`.
+/// `Metric` is `Euclidean`, `SummedEuclidean`, `Cosine`, `WaryCosine` or `ChiSquare`.
 template <class Metric = Euclidean>
 struct NearestNeighbour {
   Metric metric{};

@@ -24,6 +24,10 @@ struct Lda {
   /// By default, all that separate the classes: one fewer than there are classes.
   std::optional<Index> components = std::nullopt;
 
+  /// At 0 each direction has the same spread within classes, so the best ones count for most. At 1 each has
+  /// the same total spread, which makes it rarer for a stranger to lie close to a class.
+  double evenness = 0;
+
   static std::string tag() { return "lda"; }
 
   template <class Scalar>
@@ -39,6 +43,7 @@ struct Lda {
     using kernels::inner_products;
     using kernels::product;
     detail::require_shrinkage(shrinkage);
+    detail::require(evenness >= 0 && evenness <= 1, "expected an evenness from 0 to 1, got ", evenness);
     const Matrix<Scalar> indicators = unit_indicators<Scalar>(labels, samples.count());
     const Index classes = indicators.cols();
     detail::require(classes >= 2,
@@ -66,8 +71,8 @@ struct Lda {
       kernels::scale(reduced.data(), -shift, reduced.size());
       for (Index c = 0; c < classes; ++c) reduced(c, c) += 1;
     }
-    const Matrix<Scalar> vectors =
-        detail::whitening_vectors(leading_eigenpairs(std::move(reduced), wanted, policy), shift, total);
+    const Matrix<Scalar> vectors = detail::whitening_vectors(
+        leading_eigenpairs(std::move(reduced), wanted, policy), shift, total, evenness);
     Matrix<Scalar> directions = product<Scalar>(solved, vectors, policy);
     return {samples.mean(), tall ? samples.combine(directions, policy) : std::move(directions)};
   }

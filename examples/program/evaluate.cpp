@@ -1,0 +1,128 @@
+// The command `evaluate`.
+#include <filesystem>
+#include <iomanip>
+#include <iostream>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include <lineament/io/html_report.hpp>
+#include <lineament/io/read_faces.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "commands.hpp"
+#include "messages.hpp"
+
+namespace program {
+namespace {
+
+using lm::detail::text;
+
+struct Protocol {
+  lm::Faces faces;
+  std::vector<lm::Split> splits;
+  std::string description;
+};
+
+std::string census(const lm::Faces& faces) {
+  return count_of(std::ssize(faces.people), "photo", "photos") + " of " +
+         count_of(std::ssize(std::set(faces.people.begin(), faces.people.end())), "person", "people");
+}
+
+Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
+  Protocol result{lm::read_faces(arguments.source, policy), {}, {}};
+  auto& [faces, splits, description] = result;
+  if (arguments.test.empty()) {
+    splits = lm::open_set_folds(lm::number_people(faces.people), arguments.folds, arguments.seed);
+    description = text(census(faces), ", in ", arguments.folds, " folds.");
+  } else {
+    const lm::Faces probes = lm::read_strangers(arguments.test, policy);
+    description = text("Trained on ", census(faces), ", and tested on ", census(probes), '.');
+    splits = {lm::join_for_testing(faces, probes)};
+  }
+  lm::Index copies = 0;
+  for (lm::Split& split : splits) copies += lm::drop_copies(faces, split);
+  if (copies > 0)
+    description += " Left out " + count_of(copies, "probe that is a copy", "probes that are copies") +
+                   " of a training photo.";
+  return result;
+}
+
+void print_row(const std::string& method, const std::vector<std::string>& cells) {
+  std::cout << std::left << std::setw(12) << method << std::right << std::setw(20) << cells.front();
+  for (std::size_t i = 1; i < cells.size(); ++i) std::cout << std::setw(10) << cells[i];
+  std::cout << std::endl;
+}
+
+void print_heading() {
+  std::vector<std::string> titles;
+  for (const lm::Figure& figure : lm::summarise({})) titles.emplace_back(figure.title);
+  titles.front() += " (95%)";
+  titles.insert(titles.end(), {"Train, s", "Probe, ms"});
+  print_row("Method", titles);
+}
+
+void print_text(const lm::Evaluation& result) {
+  std::vector<std::string> cells;
+  for (const lm::Figure& figure : lm::summarise(result)) cells.push_back(lm::percent(figure.estimate));
+  cells.front() += " (" + lm::percent_interval(result.trials.rank(1)) + ')';
+  cells.insert(cells.end(), {lm::detail::fixed(result.training_seconds, 2),
+                             lm::detail::fixed(1000 * result.probe_seconds, 3)});
+  print_row(result.method, cells);
+}
+
+void print_json(const lm::Evaluation& result) {
+  using Json = nlohmann::ordered_json;
+  Json line{{"method", result.method}};
+  for (const lm::Figure& figure : lm::summarise(result)) {
+    const auto [value, low, high, trials] = figure.estimate;
+    line[std::string(figure.key)] =
+        trials == 0 ? Json() : Json{{"value", value}, {"low", low}, {"high", high}, {"trials", trials}};
+  }
+  line["training_seconds"] = result.training_seconds;
+  line["probe_seconds"] = result.probe_seconds;
+  std::cout << line << std::endl;
+}
+
+}  // namespace
+
+Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
+  require_crops(arguments);
+  if (!arguments.output.empty()) {
+    const std::filesystem::path report = std::filesystem::absolute(arguments.output);
+    lm::detail::require(
+        lm::detail::is_one_of(lm::detail::lower_case(report.extension().string()), {".html", ".htm"}) &&
+            std::filesystem::is_directory(report.parent_path()),
+        "expected a report whose name ends in .html, in a folder that exists, got ", arguments.output);
+  }
+  const Protocol protocol = protocol_of(arguments, policy);
+  say(protocol.description);
+  if (!arguments.json) print_heading();
+
+  std::vector<lm::Evaluation> results;
+  std::set<std::string> notes;  // each is said once, not for each method and fold
+  const lm::TrainOptions options{.seed = arguments.seed, .notify = [&](const std::string& note) {
+                                   if (notes.insert(note).second) say(note);
+                                 }};
+  const std::vector<std::string> methods = arguments.methods.empty() ? method_names() : arguments.methods;
+  for (const std::string& method : methods) {
+    const auto train = [&](const lm::Faces& some) {
+      return lm::train_method(method, some, {}, options, policy);
+    };
+    try {
+      results.push_back(lm::evaluate(method, train, protocol.faces, protocol.splits, policy));
+      arguments.json ? print_json(results.back()) : print_text(results.back());
+    } catch (const lm::InputError& error) {
+      say(method, ": ", error.what());
+    }
+  }
+  if (!arguments.output.empty() && !results.empty())
+    lm::detail::replace_file(
+        arguments.output,
+        std::as_bytes(std::span<const char>(lm::html_report(results, protocol.faces, protocol.description))));
+  return results.size() == methods.size() ? done : failed;
+}
+
+}  // namespace program

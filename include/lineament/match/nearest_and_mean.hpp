@@ -1,0 +1,87 @@
+// The matcher that goes by both a person's nearest template and their mean one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lineament/match/nearest_neighbour.hpp>
+
+namespace lineament {
+
+template <class Scalar>
+class NearestAndMeanStore {
+ public:
+  static constexpr bool pairwise = true;
+  static constexpr bool learns = false;
+
+  NearestAndMeanStore(Neighbours<Cosine, Scalar> nearest, Matrix<Scalar> sums)
+      : nearest_(std::move(nearest)) {
+    detail::require(sums.cols() == people(), "expected a mean for each of ", people(), " people, got ",
+                    sums.cols());
+    commit(std::move(sums), [] {});
+  }
+
+  [[nodiscard]] Index people() const { return nearest_.people(); }
+  [[nodiscard]] std::optional<double> perfect_score() const { return Cosine::perfect_score(); }
+
+  void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
+    kernels::require_samples(samples, sums_.rows());
+    const Index newcomers = std::ssize(class_sizes(labels, samples.cols(), people())) - people();
+    Matrix<Scalar> sums = joined_columns<Scalar>(sums_, Matrix<Scalar>::Zero(sums_.rows(), newcomers));
+    const Matrix<Scalar> units = directions(samples);
+    for (Index j = 0; j < units.cols(); ++j)
+      kernels::add_scaled<Scalar>(&sums(0, detail::at(labels, j)), 1, &units(0, j), units.rows());
+    commit(std::move(sums), [&] { nearest_.enrol(samples, labels, policy); });
+  }
+
+  void forget(Index person) {
+    std::vector<Index> others = detail::numbers_from(0, people());
+    std::erase(others, person);
+    commit(select_columns(sums_, others), [&] { nearest_.forget(person); });
+  }
+
+  [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
+    kernels::require_length(probes, sums_.rows());
+    const Matrix<Scalar> nearest = nearest_.score(probes, policy);
+    return (nearest + Cosine::scores<Scalar>(means_, directions(probes), policy)) / 2;
+  }
+
+  void save(Writer& out) const { out.write(nearest_, sums_); }
+  static NearestAndMeanStore load(Reader& in) {
+    return {in.read<Neighbours<Cosine, Scalar>>(), in.read<Matrix<Scalar>>()};
+  }
+
+ private:
+  static Matrix<Scalar> directions(Matrix<Scalar> vectors) {
+    Cosine::prepare(vectors, {});
+    return vectors;
+  }
+
+  /// Everything that can throw comes before the first assignment.
+  template <class Change>
+  void commit(Matrix<Scalar> sums, const Change& change_nearest) {
+    kernels::Panels<Scalar> means(directions(sums));
+    change_nearest();
+    sums_ = std::move(sums);
+    means_ = std::move(means);
+  }
+
+  Neighbours<Cosine, Scalar> nearest_;
+  Matrix<Scalar> sums_;  // of each person's unit templates
+  kernels::Panels<Scalar> means_;
+};
+
+/// The mean of two cosines. The nearest template follows a change of pose, and the mean one is less noisy.
+struct NearestAndMean {
+  static std::string tag() { return "nearest-and-mean"; }
+
+  template <class Scalar>
+  [[nodiscard]] NearestAndMeanStore<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
+                                                const Execution& policy = {}) const {
+    return {NearestNeighbour<Cosine>{}.fit(samples, labels, policy), Matrix<Scalar>(samples.rows(), 0)};
+  }
+};
+
+}  // namespace lineament
