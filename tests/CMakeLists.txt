@@ -2,7 +2,7 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-set(suites core kernels image features cluster regress subspace match superres gallery recipes real_sets io)
+set(suites core kernels image features cluster regress subspace match superres gallery eval recipes real_sets io)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set_source_files_properties(program/program_test.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -1,5 +1,6 @@
 #include <lineament/match/bayesian.hpp>
 #include <lineament/match/either_sign.hpp>
+#include <lineament/match/nearest_and_mean.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/match/svm.hpp>
 #include <lineament/testing/laws.hpp>
@@ -196,6 +197,22 @@ TEST_CASE("with one sample a person, the posterior ranks by distance") {
     return lm::testing::laws::best_rows(store.score(probes));
   };
   CHECK(ranks(lm::Bayesian{.score = lm::BayesianScore::posterior}) == ranks(lm::NearestNeighbour{}));
+}
+
+TEST_CASE_TEMPLATE("the matchers beyond the plain cosine keep the laws, and score as stated", Scalar, float,
+                   double) {
+  CHECK(lm::testing::check_matcher<Scalar>(lm::NearestAndMean{}) == "");
+  CHECK(lm::testing::check_matcher<Scalar>(lm::NearestNeighbour<lm::WaryCosine>{}) == "");
+
+  const lm::Matrix<Scalar> templates{{4, 0}, {0, Scalar{0.125}}};
+  const auto score = [&](const auto& matcher, const std::vector<lm::Index>& labels) {
+    auto store = matcher.fit(templates, labels);
+    store.enrol(templates, labels);
+    return wide(store.score(lm::Matrix<Scalar>{{0, 4}, {4, 0}}));
+  };
+  CHECK(score(lm::NearestAndMean{}, {0, 0})(0) == doctest::Approx((1 + std::sqrt(0.5)) / 2));
+  CHECK(relative_error(score(lm::NearestNeighbour<lm::WaryCosine>{}, {0, 1}),
+                       lm::Matrix<double>{{-31, 1}, {1, 0}}) < tolerance<Scalar>);  // 16^1.25 = 32
 }
 
 TEST_SUITE_END();

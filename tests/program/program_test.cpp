@@ -114,11 +114,12 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
            {"enrol m Ada 500.pgm absent.pgm --crops", "absent.pgm: cannot open it"},
            {"enrol m 500.pgm 501.pgm --crops", "name before the images"},
            {"forget m Ada", "nobody called \"Ada\""},
-           {"train staff -o m --crops --method eigen", "eigenfaces, fisherfaces"},
+           {"train staff -o m --crops --method eigen", "eigenfaces,fisherfaces"},
            {"train staff -o m --crops --false-accept 0.0001", "500 strangers"},
            {"train staff -o 3.pgm --crops", "is not a lineament model"},
            {"train staff -o m", "pass --crops"},
            {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
+           {"evaluate staff --crops --report 3.pgm", "ends in .html"},
            {"identify m", "IMAGE is required"}}) {
     const Run done = run("lineament " + command);
     CHECK_MESSAGE(done.status == 2, done.messages);
@@ -129,7 +130,8 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
 }
 
 TEST_CASE_FIXTURE(Office, "with too few people the user is told what to do") {
-  const Run trained = run("mkdir few && mv staff/synthetic-[34] few && lineament train few -o m --crops");
+  const Run trained = run(
+      "mkdir few && mv staff/synthetic-[34] few && lineament train few -o m --crops --method fisherfaces");
   CHECK(trained.status == 0);
   CHECK(trained.messages == Mention{"--strangers"});
   const Json face = run("lineament identify m 3.pgm --crops --json").lines().at(0)["faces"][0];
@@ -138,7 +140,8 @@ TEST_CASE_FIXTURE(Office, "with too few people the user is told what to do") {
 }
 
 TEST_CASE_FIXTURE(Office, "every command has help") {
-  for (const std::string command : {"train", "enrol", "forget", "identify", "verify", "upscale", "info"}) {
+  for (const std::string command :
+       {"train", "enrol", "forget", "identify", "verify", "upscale", "evaluate", "info"}) {
     CHECK(run("lineament --help").output == Mention{command});
     CHECK(run("lineament " + command + " --help").output == Mention{"Usage: lineament " + command});
   }
@@ -163,6 +166,23 @@ TEST_CASE_FIXTURE(Office, "upscale writes a face for each image, and replaces no
   CHECK(run("lineament upscale m in/a.b.pgm other/a.b.png -o out").messages ==
         Mention{"would replace the result"});
   CHECK(content_of(path() / "in/a.b.pgm") == tiny);
+}
+
+TEST_CASE_FIXTURE(Office, "evaluate compares methods as a table, as JSON and as a page") {
+  const Run folded =
+      run("lineament evaluate --method lbph staff --method eigenfaces --crops --json --report r.html");
+  CHECK(folded.status == 0);
+  const std::vector<Json> lines = folded.lines();
+  REQUIRE(lines.size() == 2);
+  CHECK(lines[0]["method"] == "lbph");
+  CHECK(lines[0]["rank1"]["value"] > 0.9);
+  CHECK(lines[0]["strangers_named"]["trials"] == 48);  // 4 people in each of 3 folds
+  CHECK(content_of(path() / "r.html") == Mention{"<h2>eigenfaces</h2>"});
+
+  write("probes.csv", "3.pgm;synthetic-3\nstaff/synthetic-0/0.pgm;synthetic-0\n");
+  const Run tested = run("lineament evaluate staff --test probes.csv --method default --crops");
+  CHECK(tested.output == Mention{"100.0 (20.7-100.0)"});
+  CHECK(tested.messages == Mention{"1 probe that is a copy"});
 }
 
 TEST_SUITE_END();

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include <lineament/core/threads.hpp>
+#include <lineament/eval/splits.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -43,6 +44,10 @@ lm::Faces probes_of(const lm::AnyRecogniser& gallery, const lm::Faces& all, bool
 }  // namespace
 
 TEST_CASE("rank-1 accuracy" * doctest::skip(no_data)) {
+  CHECK(rank_one("default", "orl-one") > 0.9);
+  CHECK(rank_one("default", "yaleb-dark") > 0.96);
+  CHECK(rank_one("default", "lfw-crops") > 0.88);
+  CHECK(rank_one("alsr", "orl-8x8-first5") > 0.95);
   CHECK(rank_one("eigenfaces", "orl-first5") > 0.88);
   CHECK(rank_one("fisherfaces", "orl-first5") > 0.94);
   CHECK(rank_one("lbph", "orl-first5") > 0.96);
@@ -72,6 +77,21 @@ TEST_CASE("every method names many known people and few strangers" * doctest::sk
 
 TEST_CASE("the eigenfaces model of 200 faces is small" * doctest::skip(no_data)) {
   CHECK(lm::to_bytes(train("eigenfaces", "orl-first5", true)).size() < 1'000'000);
+}
+
+TEST_CASE("the default rejects strangers from a gallery of one or two people" * doctest::skip(no_data)) {
+  const lm::Faces people = read("lfw-strangers.train.csv");
+  const lm::Faces strangers =
+      probes_of(train("lbph", "lfw-strangers", false), read("lfw-strangers.test.csv"), false);
+  for (const lm::Index size : {1, 2}) {
+    double named = 0;
+    for (lm::Index first = 0; first < 200; first += 20) {
+      const auto gallery =
+          lm::train_method("default", lm::subset(people, lm::detail::numbers_from(first, 10 * size)));
+      named += faces::tally(gallery, strangers).misnamed / 10;
+    }
+    CHECK(named < 0.015);
+  }
 }
 
 TEST_SUITE_END();

@@ -121,7 +121,7 @@ TEST_CASE("one person works, or the error names a method that does") {
 }
 
 TEST_CASE("a model of another method is an error that names both") {
-  const lm::Bytes file = lm::to_bytes(train("default", faces::staff()));
+  const lm::Bytes file = lm::to_bytes(train("fisherfaces", faces::staff()));
   const std::string message =
       message_of<lm::FileError>([&] { lm::load<lm::Recogniser<lm::Eigenfaces>>(file); });
   CHECK(message == Mention{"expected a model of eigenfaces"});
@@ -144,8 +144,10 @@ TEST_CASE("sharing a dim light or a flat contrast with somebody is not enough fo
 TEST_CASE("a setting scores as its image does") {
   const lm::Plane<float> face = lm::thumbnail_of(faces::probes().samples[0]);
   const std::array settings{lm::setting_of(face, {92, 112})};
-  const lm::Image image = lm::to_image(lm::Resize{}.filter(settings[0].tones));
-  for_every_method([&](const std::string& /*method*/, const AnyRecogniser& gallery) {
+  const lm::Plane<float> large = lm::Resize{}.filter(settings[0].tones);
+  const lm::ImageView image(large.data(), {64, 64}, lm::PixelFormat::grey_float);
+  for_every_method([&](const std::string& method, const AnyRecogniser& gallery) {
+    if (method == "default") return;  // most of its members ignore the light, and are not asked
     const lm::Matrix<float> plain = gallery.model().score(lm::detail::ImageBatch(image), {});
     CHECK((gallery.model().score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());
   });
@@ -166,6 +168,40 @@ TEST_CASE("an SVM's plain margin ranks people, but names nobody") {
 
 TEST_CASE("tom-2dpca recognises inverted probes as it does plain ones") {
   CHECK(faces::tally(train("tom-2dpca", faces::staff()), toned(faces::probes(), -1, 1)).ranked_first > 0.9);
+}
+
+TEST_CASE("the default names one or two people with no strangers given, and rejects others") {
+  for (const Index people : {1, 2}) {
+    CAPTURE(people);
+    AnyRecogniser gallery = train("default", faces::draw({.people = people, .photos = 4}));
+    gallery = lm::load<AnyRecogniser>(lm::to_bytes(gallery));
+    CHECK(faces::tally(gallery, faces::draw({.people = people, .first_photo = 10})).named > 0.9);
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+    CHECK_FAILS(InputError, "strangers beside them", gallery.set_false_accept(0.001));
+
+    gallery.enrol("Ada", faces::draw({.people = 1, .first_person = 7}).samples);
+    CHECK(gallery.identify(faces::probes().samples[14]).person == "Ada");
+    CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+  }
+}
+
+TEST_CASE("the default ranks tiny and shadowed probes, in a mixed batch as singly") {
+  const AnyRecogniser gallery = train("default", faces::staff());
+  std::vector<lm::Image> mixed;
+  for (const lm::Condition condition : lm::conditions) {
+    CAPTURE(condition);
+    const auto degraded = [&](lm::Faces set) {
+      std::uint64_t seed = 0;
+      for (lm::Image& image : set.samples) image = lm::degraded(image, condition, false, lm::Random(seed++));
+      return set;
+    };
+    const lm::Faces probes = degraded(faces::probes());
+    CHECK(faces::tally(gallery, probes).ranked_first > 0.7);
+    CHECK(faces::tally(gallery, degraded(faces::strangers())).misnamed <= 0.02);
+    mixed.push_back(probes.samples[0]);
+  }
+  const std::vector<lm::Identification> together = gallery.identify(mixed);
+  for (std::size_t i = 0; i < mixed.size(); ++i) CHECK((gallery.identify(mixed[i]) == together[i]));
 }
 
 TEST_SUITE_END();

@@ -1,5 +1,7 @@
+#include <lineament/subspace/beside.hpp>
 #include <lineament/subspace/lda.hpp>
 #include <lineament/subspace/pca.hpp>
+#include <lineament/subspace/pretrained.hpp>
 #include <lineament/subspace/quantised.hpp>
 #include <lineament/testing/laws.hpp>
 
@@ -176,6 +178,27 @@ TEST_CASE("a fit in the integer format keeps the geometry of the exact fit") {
     check(lm::Pca{.components = 11});
     check(lm::Lda{});
   });
+}
+
+TEST_CASE("evenness gives every discriminant the same total spread") {
+  const auto data = lm::testing::Blobs{.spread = 1}.draw<double>();
+  const lm::Matrix<double> coordinates =
+      lm::Lda{.shrinkage = 1e-9, .evenness = 1}.fit(data.samples, data.labels).project(data.samples);
+  CHECK(relative_error(times(coordinates, coordinates.transpose()), lm::Matrix<double>::Identity(5, 5)) <
+        1e-6);
+}
+
+TEST_CASE("a pretrained subspace stands beside a fitted one, in the balance asked for") {
+  const lm::Matrix<float> weights = lm::Random(0).normal(24, 4);
+  const lm::Packed packed(weights);
+  const std::vector<lm::PackedColumn> columns = packed.columns();
+  CHECK(relative_error(wide(lm::unpack<float>(columns)), wide(weights)) < 0.03);
+
+  const lm::Beside both{lm::Lda{}, lm::Pretrained{columns}, 3.0};
+  CHECK(lm::testing::check_subspace(both) == "");
+  const auto data = lm::testing::Blobs{}.draw();
+  const lm::Matrix<float> coordinates = both.fit(data.samples, data.labels).project(data.samples);
+  CHECK(coordinates.bottomRows(3).norm() == doctest::Approx(3 * coordinates.topRows(5).norm()));
 }
 
 TEST_SUITE_END();

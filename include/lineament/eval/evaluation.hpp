@@ -139,9 +139,10 @@ Evaluation evaluate(std::string method, const Train& train, const Labelled<Sampl
       const auto& [first, score] = answers[i].candidates.front();
       verdicts.add(probes.people[i], known, answers[i]);
       if (first == probes.people[i] || !(known || answers[i].person)) continue;
-      const Index photo =
-          detail::at(split.train, std::ranges::find(training.people, first) - training.people.begin());
-      result.confusions.push_back({split.test[i], photo, score, answers[i].person.has_value()});
+      const auto photo = std::ranges::find(training.people, first);
+      if (photo == training.people.end()) continue;
+      result.confusions.push_back({split.test[i], detail::at(split.train, photo - training.people.begin()),
+                                   score, answers[i].person.has_value()});
     }
     fits += 1;
     probed += static_cast<double>(answers.size());

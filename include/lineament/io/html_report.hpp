@@ -26,7 +26,7 @@ th, td { padding: .3rem .6rem; text-align: right; vertical-align: top; border-bo
 small { display: block; color: #666 } dl { display: grid; grid-template-columns: max-content auto; font-size: 13px } dt { font-weight: 600 }
 section { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: 1rem 2rem }
 figure { margin: 0 } figcaption { font-weight: 600; margin-bottom: .4rem } .legend { margin: 0; font-size: 13px } .legend span { display: inline-block; margin-right: .6rem }
-.pair { display: inline-grid; grid-template-columns: 6.5rem 6.5rem; margin: 0 1rem .6rem 0; font-size: 13px; vertical-align: top } .pair p { grid-column: span 2; margin: 0 }
+.pair { display: inline-grid; grid-template-columns: 6.8rem 6.8rem; column-gap: .5rem; margin: 0 .8rem .6rem 0; font-size: 13px; vertical-align: top } .pair p { grid-column: span 2; margin: 0 }
 img { display: block; width: 6rem; height: 6.5rem; object-fit: contain; object-position: left; image-rendering: pixelated }
 </style>
 <h1>Evaluation</h1>
