@@ -8,7 +8,7 @@
 #include <lineament/gallery/train.hpp>
 #include <lineament/image/augment.hpp>
 #include <lineament/image/lighting.hpp>
-#include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/match/nearest_and_mean.hpp>
 #include <lineament/regress/clustered.hpp>
 #include <lineament/regress/cross_validated.hpp>
 #include <lineament/regress/patchwise.hpp>
@@ -33,9 +33,9 @@ struct Alsr {
 
   /// The recogniser attends only to the coarse shapes, which a restored face has right.
   Resize resize{24, 32};
-  Augment augment{.views = {{.blur = 0.05}}};
+  Augment augment{.views = {{.blur = 0.05}, {.turn = 0.06}, {.turn = -0.06}}};
   Smooth smooth{1.5};
-  Lda lda{};
+  Lda lda{.shrinkage = 0.8, .evenness = 0.3};
 
   [[nodiscard]] auto restorer() const {
     const Index side = std::max<Index>(std::min(camera.size.width, camera.size.height) / 2, 1);
@@ -46,7 +46,7 @@ struct Alsr {
 
   [[nodiscard]] auto pipeline() const {
     return lineament::pipeline(restorer(), resize, augment, Gamma{}, smooth, Quantised{lda},
-                               NearestNeighbour<Cosine>{});
+                               NearestAndMean{});
   }
 };
 
