@@ -1,4 +1,5 @@
 // The command `evaluate`.
+#include <algorithm>
 #include <filesystem>
 #include <iomanip>
 #include <iostream>
@@ -31,6 +32,13 @@ std::string census(const lm::Faces& faces) {
          count_of(std::ssize(std::set(faces.people.begin(), faces.people.end())), "person", "people");
 }
 
+bool tests_somebody_known(const lm::Faces& faces, const lm::Split& split) {
+  std::set<std::string> known;
+  for (const lm::Index i : split.train) known.insert(lm::detail::at(faces.people, i));
+  return std::ranges::any_of(split.test,
+                             [&](lm::Index i) { return known.contains(lm::detail::at(faces.people, i)); });
+}
+
 Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
   Protocol result{lm::read_faces(arguments.source, policy), {}, {}};
   auto& [faces, splits, description] = result;
@@ -44,6 +52,12 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
   }
   lm::Index copies = 0;
   for (lm::Split& split : splits) copies += lm::drop_copies(faces, split);
+  lm::detail::require(
+      std::ranges::any_of(splits,
+                          [&](const lm::Split& split) { return tests_somebody_known(result.faces, split); }),
+      arguments.test.empty() ? "there is nothing to test with: give a second, different photo of some people"
+                             : "no probe is a new photo of somebody in the source: name the people in --test "
+                               "as they are named there");
   if (copies > 0)
     description += " Left out " + count_of(copies, "probe that is a copy", "probes that are copies") +
                    " of a training photo.";
@@ -94,7 +108,7 @@ Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
     const std::filesystem::path report = std::filesystem::absolute(arguments.output);
     lm::detail::require(
         lm::detail::is_one_of(lm::detail::lower_case(report.extension().string()), {".html", ".htm"}) &&
-            std::filesystem::is_directory(report.parent_path()),
+            std::filesystem::is_directory(report.parent_path()) && !std::filesystem::is_directory(report),
         "expected a report whose name ends in .html, in a folder that exists, got ", arguments.output);
   }
   const Protocol protocol = protocol_of(arguments, policy);

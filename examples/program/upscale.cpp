@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include <lineament/io/read_image.hpp>
@@ -34,6 +35,20 @@ std::vector<fs::path> output_paths(const Arguments& arguments) {
   return paths;
 }
 
+void create_folder(const std::string& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  lm::detail::require<lm::FileError>(!error, "cannot make the folder ", folder, ": ", error.message());
+}
+
+/// Only an image of the same size can be an earlier result.
+void write_result(const fs::path& path, const lm::Image& image) {
+  lm::detail::require<lm::FileError>(
+      !fs::exists(path) || lm::read_image(path).size() == image.size(), path.string(),
+      " exists and is not an earlier result: choose another folder, or remove it first");
+  lm::write_image(path, image);
+}
+
 }  // namespace
 
 Status upscale(const Arguments& arguments, const lm::Execution& policy) {
@@ -42,12 +57,12 @@ Status upscale(const Arguments& arguments, const lm::Execution& policy) {
                       gallery.model().kind().method,
                       ", which restores no faces: train one with --method alsr");
   const std::vector<fs::path> paths = output_paths(arguments);
-  fs::create_directories(arguments.output);
+  create_folder(arguments.output);
 
   const std::vector<std::string> errors = policy.collect(std::ssize(paths), [&](lm::Index i) -> std::string {
     try {
       const lm::Image small = lm::read_image(lm::detail::at(arguments.images, i));
-      lm::write_image(lm::detail::at(paths, i), gallery.model().upscale(small, policy));
+      write_result(lm::detail::at(paths, i), gallery.model().upscale(small, policy));
       return {};
     } catch (const lm::FileError& error) {
       return error.what();

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/threads.hpp>
@@ -11,7 +12,7 @@
 #include <lineament/features/texture.hpp>
 #include <lineament/gallery/reference.hpp>
 #include <lineament/gallery/train.hpp>
-#include <lineament/image/orientation.hpp>
+#include <lineament/image/jitter.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/subspace/lda.hpp>
@@ -29,17 +30,26 @@ lm::Faces framed(lm::Faces faces, lm::Box frame) {
   return faces;
 }
 
-/// The mean and the discriminant directions, over each photo framed closely, and tall and mirrored.
+/// The mean and the discriminant directions, over several views of each photo.
+/// Without the spoiled ones, strangers who shared a shadow or a noisy camera would look alike.
 lm::Matrix<float> fit_prior(const lm::Faces& faces, const lm::Execution& policy) {
-  lm::Faces both = framed(faces, close_frame);
-  for (const lm::Image& face : framed(faces, tall_frame).samples)
-    both.samples.push_back(lm::upright(face, 2));
-  both.people.insert(both.people.end(), faces.people.begin(), faces.people.end());
+  const std::vector<std::pair<lm::Box, lm::Jitter>> ways{{close_frame, {}},
+                                                         {tall_frame, {.mirror = true}},
+                                                         {close_frame, {.mirror = true, .turn = 0.04}},
+                                                         {close_frame, {.spoil = true}},
+                                                         {tall_frame, {.turn = 0.04, .spoil = true}}};
+  lm::Faces views;
+  for (std::size_t i = 0; i < faces.samples.size(); ++i) {
+    for (const auto& [frame, jitter] : ways)
+      views.samples.push_back(lm::to_image(jitter.filter(lm::to_grey(faces.samples[i].view().crop(frame)))));
+    views.people.resize(views.samples.size(), faces.people[i]);
+  }
   const lm::Planes<float> textures = lm::detail::training_features<float>(
-      std::tuple{lm::Resize{}, lm::face_texture()}, lm::detail::ImageBatch(both.samples), policy);
-  const auto lda = lm::Lda{.shrinkage = 0.3, .components = 104, .evenness = 0.5}.fit(
-      textures.pixels, lm::number_people(both.people), policy);
-  const float usual_norm = lda.project(textures.pixels, policy).colwise().norm().mean();
+      std::tuple{lm::Resize{}, lm::face_texture()}, lm::detail::ImageBatch(views.samples), policy);
+  const auto lda = lm::Lda{.shrinkage = 0.2, .components = 104, .evenness = 0.5}.fit(
+      textures.pixels, lm::number_people(views.people), policy);
+  const lm::Vector<float> norms = lda.project(textures.pixels, policy).colwise().norm();
+  const float usual_norm = norms.reshaped(std::ssize(ways), std::ssize(faces.people)).row(0).mean();
   return lm::joined_columns<float>(lda.mean(), lda.basis() / usual_norm);
 }
 
@@ -53,7 +63,7 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
   std::ostringstream out;
   out << "inline constexpr Reference face_prior_reference{{{{\n";
   for (const lm::detail::TailFor& kind : strangers.calibration().tails().all) {
-    if (kind.added_only) continue;
+    if (kind.templates != lm::detail::Against::all) continue;
     out << '{';
     for (const double score : kind.tail.ladder()) out << score << ", ";
     out << "},\n";

@@ -120,6 +120,7 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
            {"train staff -o m", "pass --crops"},
            {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
            {"evaluate staff --crops --report 3.pgm", "ends in .html"},
+           {"evaluate staff --test staff --crops", "no probe is a new photo"},
            {"identify m", "IMAGE is required"}}) {
     const Run done = run("lineament " + command);
     CHECK_MESSAGE(done.status == 2, done.messages);
@@ -165,6 +166,8 @@ TEST_CASE_FIXTURE(Office, "upscale writes a face for each image, and replaces no
         Mention{"would replace the input"});
   CHECK(run("lineament upscale m in/a.b.pgm other/a.b.png -o out").messages ==
         Mention{"would replace the result"});
+  CHECK(run("ln in/a.b.pgm out && lineament upscale m in/a.b.pgm -o out --format pgm").messages ==
+        Mention{"not an earlier result"});
   CHECK(content_of(path() / "in/a.b.pgm") == tiny);
 }
 

@@ -204,4 +204,19 @@ TEST_CASE("the default ranks tiny and shadowed probes, in a mixed batch as singl
   for (std::size_t i = 0; i < mixed.size(); ++i) CHECK((gallery.identify(mixed[i]) == together[i]));
 }
 
+TEST_CASE("the default does not name strangers for sharing a shadow or a noisy camera") {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    CAPTURE(seed);
+    const auto spoil = [&](lm::Faces set) {
+      for (lm::Image& image : set.samples) {
+        lm::Random same(seed);
+        image = lm::to_image(lm::spoiled(lm::to_grey(image), same));
+      }
+      return set;
+    };
+    const lm::Faces strangers = spoil(faces::strangers());
+    CHECK(faces::tally(train("default", spoil(faces::draw({.people = 3}))), strangers).misnamed <= 0.03);
+  }
+}
+
 TEST_SUITE_END();

@@ -57,6 +57,7 @@ class ImageBatch {
   [[nodiscard]] const ImageView& operator[](Index i) const { return at(views_, i); }
   [[nodiscard]] bool blank(Index i) const { return is_blank(at(views_, i)); }
   [[nodiscard]] bool noise(Index i) const { return is_noise(thumbnail_of(at(views_, i))); }
+  [[nodiscard]] bool shadowed(Index i) const { return is_shadowed(thumbnail_of(at(views_, i))); }
   [[nodiscard]] Index side(Index i) const { return shorter_side(at(views_, i)); }
 
   /// Equal for images that are equal in 8-bit grey.
@@ -93,6 +94,7 @@ class VectorBatch {
   [[nodiscard]] const Matrix<Scalar>& vectors() const { return vectors_; }
   [[nodiscard]] bool blank(Index /*i*/) const { return false; }
   [[nodiscard]] bool noise(Index /*i*/) const { return false; }
+  [[nodiscard]] bool shadowed(Index /*i*/) const { return false; }
   [[nodiscard]] Index side(Index /*i*/) const { return max_image_side; }
 
   [[nodiscard]] std::uint64_t fingerprint(Index i) const {

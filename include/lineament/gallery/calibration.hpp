@@ -80,14 +80,16 @@ struct ScoreScale {
   }
 };
 
-/// Strangers in one condition. Some tails bear only on templates that were added after the fit.
+/// The templates that a tail bears on.
+enum class Against { all, added, shadowed };
+
 struct TailFor {
   Condition probes;
-  bool added_only;
+  Against templates;
   Tail tail;
 
-  void save(Writer& out) const { out.write(probes, added_only, tail); }
-  static TailFor load(Reader& in) { return {in.read<Condition>(), in.read<bool>(), in.read<Tail>()}; }
+  void save(Writer& out) const { out.write(probes, templates, tail); }
+  static TailFor load(Reader& in) { return {in.read<Condition>(), in.read<Against>(), in.read<Tail>()}; }
 };
 
 /// Where several tails bear on a comparison, the most cautious one counts.
@@ -162,7 +164,8 @@ class Calibration {
     const auto rate = in.read<double>();
     const auto perfect = in.read<std::optional<double>>();
     auto all = in.read<std::vector<detail::TailFor>>();
-    Reader::expect(all.empty() || (all.front().probes == Condition::clear && !all.front().added_only),
+    Reader::expect(all.empty() || (all.front().probes == Condition::clear &&
+                                   all.front().templates == detail::Against::all),
                    "a summary of strangers against the trained people");
     return {evidence, rate, {{perfect}, std::move(all), in.read<Index>()}};
   }
@@ -172,18 +175,27 @@ class Calibration {
   [[nodiscard]] double threshold(std::span<const Person> people, Condition probes) const {
     std::vector<Exposure> trained;
     std::vector<Exposure> added;
+    std::vector<Exposure> shadowed;
     double low = std::numeric_limits<double>::max();
     double high = -low;
     for (const detail::TailFor& kind : tails_.all) {
       if (kind.probes != probes && kind.probes != Condition::clear) continue;
-      if (!kind.added_only) trained.emplace_back(kind.tail, people, &Person::trained);
-      added.emplace_back(kind.tail, people, &Person::added);  // few pairs stand behind the added tails alone
+      if (kind.templates == detail::Against::all) trained.emplace_back(kind.tail, people, &Person::trained);
+      if (kind.templates == detail::Against::shadowed) {
+        shadowed.emplace_back(kind.tail, people, &Person::shadowed);
+      } else {
+        added.emplace_back(kind.tail, people,
+                           &Person::added);  // few pairs stand behind the added tails alone
+      }
       low = std::min(low, kind.tail.lowest());
       high = std::max(high, kind.tail.highest());
     }
     for (int halving = 0; halving < 32; ++halving) {
       const double middle = (low + high) / 2;
-      (worst_chance(trained, middle) + worst_chance(added, middle) > false_accept_ ? low : high) = middle;
+      (std::max(worst_chance(trained, middle) + worst_chance(added, middle), worst_chance(shadowed, middle)) >
+               false_accept_
+           ? low
+           : high) = middle;
     }
     return tails_.scale.restore(high);
   }

@@ -46,7 +46,7 @@ struct Selection {
 
   template <class Predicate>
   Selection(Labels all, const Predicate& takes_person, Index first_label = 0) {
-    std::vector<Index> renumbered(all.size(), -1);
+    std::vector<Index> renumbered(to_size(std::ranges::max(all) + 1), -1);
     for (Index i = 0; i < std::ssize(all); ++i) {
       const Index person = at(all, i);
       if (!takes_person(person)) continue;

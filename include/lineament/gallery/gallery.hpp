@@ -114,6 +114,7 @@ class Gallery {
     if (report.new_person) people.push_back({std::string(name)});
     require_distinct_names(people);
     detail::at(people, person).added += batch.count();
+    for (Index i = 0; i < batch.count(); ++i) detail::at(people, person).shadowed += Index{batch.shadowed(i)};
     change(std::move(people),
            [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
     return report;

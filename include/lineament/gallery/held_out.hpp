@@ -46,9 +46,11 @@ class HeldOut {
         run(held, comparisons_per_plan / std::ssize(rounds), sightings);
       }
       for (const Condition condition : conditions) {
-        std::move(sightings[condition].trained).summarise(condition, false, tails, random_);
+        std::move(sightings[condition].trained).summarise(condition, Against::all, tails, random_);
         std::move(sightings[condition].added)
-            .summarise(condition, !evidence().rests_on_strangers(), tails, random_);
+            .summarise(condition, evidence().rests_on_strangers() ? Against::all : Against::added, tails,
+                       random_);
+        std::move(sightings[condition].shadowed).summarise(condition, Against::shadowed, tails, random_);
       }
     }
     report(done, done);
@@ -84,16 +86,17 @@ class HeldOut {
       }
     }
 
-    void summarise(Condition probes, bool added_only, Tails& tails, Random& random) && {
+    void summarise(Condition probes, Against against, Tails& tails, Random& random) && {
       if (comparisons.empty()) return;
       const double each = static_cast<double>(templates) / static_cast<double>(targets);
-      tails.all.push_back({probes, added_only, Tail::fit(std::move(comparisons), each, random)});
+      tails.all.push_back({probes, against, Tail::fit(std::move(comparisons), each, random)});
     }
   };
 
   struct Sighting {
     Scores trained{};
     Scores added{};
+    Scores shadowed{};
   };
 
   [[nodiscard]] Evidence evidence() const { return {cohort_.members(), cohort_.strangers}; }
@@ -165,6 +168,25 @@ class HeldOut {
     };
   }
 
+  /// Enrols some held-out photos under one shadow, and scores them against each other.
+  void share_a_shadow(Model model, std::vector<Index> samples, Scores& scores) {
+    samples.resize(std::min(samples.size(), to_size(most_degraded / 3)));
+    const Random light(random_.bits());
+    std::vector<Image> images;
+    std::vector<Index> owners;
+    for (const Index sample : samples) {
+      images.push_back(degraded(cohort_.samples[sample], Condition::shadowed, false, light));
+      owners.push_back(at(cohort_.labels, sample));
+    }
+    ImageBatch batch(images);
+    batch.set_condition(Condition::shadowed);
+    const Index known = model.people();
+    const Selection added(
+        owners, [](Index /*person*/) { return true; }, known);
+    model.enrol(batch, added.labels, policy_);
+    scores.record(model.score(batch, policy_), known, added, owners, nobody(), conversion(model));
+  }
+
   /// Scores the held-out people against the trained ones, and then against each other as later additions.
   /// A store that is not pairwise learns to reject whoever is enrolled, so then they enrol by halves.
   void run(const std::vector<bool>& held, Index budget, ByCondition<Sighting>& sightings) {
@@ -193,6 +215,8 @@ class HeldOut {
         sightings[condition].added.record(scores, known, added, owners, skipped, conversion(model));
       });
     };
+    if constexpr (std::same_as<Batch, ImageBatch>)
+      share_a_shadow(fitted, drawn, sightings[Condition::shadowed].shadowed);
     if constexpr (Model::pairwise) {
       observe(std::move(fitted), held, true);
     } else {

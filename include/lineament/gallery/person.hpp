@@ -32,16 +32,20 @@ struct Person {
   Index trained = 0;
   Index added = 0;
 
+  /// Those among them that are in shadow, and so attract strangers in a like shadow.
+  Index shadowed = 0;
+
   [[nodiscard]] Index templates() const { return trained + added; }
 
   friend bool operator==(const Person&, const Person&) = default;
 
-  void save(Writer& out) const { out.write(name, trained, added); }
+  void save(Writer& out) const { out.write(name, trained, added, shadowed); }
 
   static Person load(Reader& in) {
-    Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>()};
+    Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>(),
+                  in.read<std::int32_t>()};
     require_name(person.name);
-    Reader::expect(person.trained >= 0 && person.added >= 0 && person.templates() > 0,
+    Reader::expect(person.trained >= 0 && person.added >= 0 && person.shadowed >= 0 && person.templates() > 0,
                    "a template for each person");
     return person;
   }

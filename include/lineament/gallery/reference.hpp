@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <vector>
 
+#include <lineament/core/labels.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/cohort.hpp>
 
@@ -26,19 +28,22 @@ namespace detail {
 
 /// Photos from one camera and room are more alike than those of the reference, strangers' too.
 struct Likeness {
-  std::vector<double> between;
+  std::vector<Comparison> between;
   std::vector<double> within;
+  bool shadowed = false;  // any of the photos
 
-  /// `scores` has a row and a column for each photo.
+  /// `scores` has a column for each photo, and a row for each of the first ones, which are members'.
   template <class Scalar>
   Likeness(const Matrix<Scalar>& scores, Labels labels) {
     const ScoreScale scale{1};
     for (Index j = 0; j < scores.cols(); ++j) {
       double own = std::numeric_limits<double>::lowest();
       for (Index i = 0; i < scores.rows(); ++i) {
-        const double score = scale.stretch(static_cast<double>(scores(i, j)));
-        if (at(labels, i) != at(labels, j)) between.push_back(score);
-        if (at(labels, i) == at(labels, j) && i != j) own = std::max(own, score);
+        const Comparison pair{scale.stretch(static_cast<double>(scores(i, j))),
+                              static_cast<std::int32_t>(at(labels, j)),
+                              static_cast<std::int32_t>(at(labels, i))};
+        if (pair.probe != pair.target) between.push_back(pair);
+        if (pair.probe == pair.target && i != j) own = std::max(own, pair.score);
       }
       if (own > std::numeric_limits<double>::lowest()) within.push_back(own);
     }
@@ -46,45 +51,57 @@ struct Likeness {
     std::sort(within.begin(), within.end());
   }
 
-  [[nodiscard]] double median_between() const { return between.at(between.size() / 2); }
+  [[nodiscard]] double median_between() const { return between.at(between.size() / 2).score; }
   [[nodiscard]] double upper_quartile_within() const { return within.at(within.size() * 3 / 4); }
 
   /// The reference's tails, raised by as much as the gallery's own photos suggest. What they cannot show,
-  /// as with one photo or with one added later, gets the whole allowance.
+  /// as with one photo or with one added later, gets the whole allowance. The tail that they do show counts
+  /// too.
   [[nodiscard]] std::vector<TailFor> tails_from(const Reference& reference) const {
     constexpr double allowance = 0.6;
+    constexpr double alone = 0.1;  // with nobody else to compare
     double rise =
-        within.empty()
+        within.empty() || shadowed
             ? allowance
             : std::clamp(0.25 * (upper_quartile_within() - reference.upper_quartile_within), 0.0, allowance);
-    if (!between.empty()) rise = std::max(rise, 1.4 * (median_between() - reference.median_between));
+    rise =
+        between.empty() ? rise + alone : std::max(rise, 1.4 * (median_between() - reference.median_between));
     std::vector<TailFor> tails;
     for (const Condition condition : conditions) {
       const Eigen::Map<const Vector<double>> ladder(reference.ladders[condition].data(), Tail::rungs);
-      tails.push_back({condition, false, Tail(ladder.array() + rise, 1)});
-      tails.push_back({condition, true, Tail(ladder.array() + std::max(rise, allowance), 1)});
+      tails.push_back({condition, Against::all, Tail(ladder.array() + rise, 1)});
+      tails.push_back({condition, Against::added, Tail(ladder.array() + std::max(rise, allowance), 1)});
     }
+    Random random(0);
+    if (!between.empty()) tails.push_back({Condition::clear, Against::all, Tail::fit(between, 1, random)});
     return tails;
   }
 };
 
-/// Among some of the photos of the cohort's members, each enrolled as a person of its own.
+/// Among some of the photos of the cohort. Each of a member's is enrolled as a person of its own.
 template <class Trainer>
 Likeness likeness_of(const Trainer& trainer, const Cohort<ImageBatch>& cohort, const Execution& policy) {
-  constexpr Index most_each = 10;
+  constexpr Index most_each = 40;
+  constexpr Index most_photos = 1000;
   std::vector<Index> photos;
   std::vector<Index> owners;
-  for (Index person = 0; person < cohort.members(); ++person) {
-    const Selection own(cohort.labels, [&](Index label) { return label == person; });
-    const Index taken = std::min(most_each, std::ssize(own.samples));
-    for (Index i = 0; i < taken; ++i) photos.push_back(at(own.samples, i * std::ssize(own.samples) / taken));
+  const Groups albums = members_of(cohort.labels);
+  for (Index person = 0; person < std::ssize(albums); ++person) {
+    const std::vector<Index>& own = at(albums, person);
+    const Index taken = std::min(most_each, std::ssize(own));
+    for (Index i = 0; i < taken && std::ssize(photos) < most_photos; ++i)
+      photos.push_back(at(own, i * std::ssize(own) / taken));
     owners.resize(photos.size(), person);
   }
   auto model =
       trainer.fit(Selection(cohort.labels, [&](Index label) { return cohort.is_member(label); }), 0, policy);
+  const std::vector<Index> enrolled =
+      numbers_from(0, std::ranges::lower_bound(owners, cohort.members()) - owners.begin());
   const ImageBatch batch = cohort.samples.select(photos);
-  model.enrol(batch, numbers_from(0, batch.count()), policy);
-  return {model.score(batch, policy), owners};
+  model.enrol(batch.select(enrolled), enrolled, policy);
+  Likeness likeness(model.score(batch, policy), owners);
+  likeness.shadowed = std::ranges::any_of(enrolled, [&](Index i) { return batch.shadowed(i); });
+  return likeness;
 }
 
 }  // namespace detail

@@ -68,6 +68,8 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   Tails tails;
   if (options.calibrate && evidence.vouches_for(options.false_accept) && whole.calibratable()) {
     tails = {{whole.perfect_score()}, given, cohort.least_side()};
+    for (Index i = 0; i < cohort.samples.count() && cohort.is_member(at(cohort.labels, i)); ++i)
+      at(cohort.people, at(cohort.labels, i)).shadowed += Index{cohort.samples.shadowed(i)};
     if (Evidence{cohort.members(), cohort.strangers}.vouches_for(options.false_accept)) {
       held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
     }

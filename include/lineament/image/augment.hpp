@@ -15,12 +15,12 @@ struct Augment {
   std::vector<Jitter> views{{.mirror = true},
                             {.turn = 0.06},
                             {.turn = -0.06},
-                            {.right = 0.025, .down = 0.025, .zoom = 1.05, .blur = 0.02},
-                            {.right = -0.025, .down = -0.025, .zoom = 0.95, .mirror = true},
+                            {.right = 0.025, .down = 0.025, .zoom = 1.05, .blur = 0.02, .spoil = true},
+                            {.right = -0.025, .down = -0.025, .zoom = 0.95, .mirror = true, .spoil = true},
                             {.right = 0.05, .down = -0.03, .turn = 0.1},
                             {.right = -0.05, .down = 0.03, .turn = -0.1}};
 
-  /// Only the first views are used if all would make more samples than this. Up to four, the image among
+  /// Only the first views are used if all would make more samples than this. Up to six, the image among
   /// them, may make twice as many.
   Index most_samples = 1300;
 
@@ -29,7 +29,7 @@ struct Augment {
 
   /// The image itself counts.
   [[nodiscard]] Index views_for(Index images) const {
-    return std::clamp<Index>(std::max(most_samples / images, std::min<Index>(4, 2 * most_samples / images)),
+    return std::clamp<Index>(std::max(most_samples / images, std::min<Index>(6, 2 * most_samples / images)),
                              1, 1 + std::ssize(views));
   }
 

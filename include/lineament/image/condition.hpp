@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <numbers>
 #include <string_view>
 #include <vector>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/image/quality.hpp>
+#include <lineament/image/spoil.hpp>
 
 namespace lineament {
 
@@ -75,24 +74,6 @@ inline bool is_shadowed(const Plane<float>& thumbnail) {
 inline Condition condition_of(const ImageView& image) {
   const Condition by_size = size_condition(shorter_side(image));
   return by_size == Condition::clear && is_shadowed(thumbnail_of(image)) ? Condition::shadowed : by_size;
-}
-
-/// The face as if lit from a random side, with the far part in deep shadow.
-inline Plane<float> shadowed(Plane<float> face, Random& random) {
-  const double angle = random.uniform(0, 2 * std::numbers::pi);
-  const double edge = random.uniform(-0.15, 0.1);
-  const double ambient = random.uniform(0.03, 0.2);
-  const auto across = static_cast<float>(std::cos(angle) / static_cast<double>(face.cols()));
-  const auto down = static_cast<float>(std::sin(angle) / static_cast<double>(face.rows()));
-  for (Index y = 0; y < face.rows(); ++y) {
-    for (Index x = 0; x < face.cols(); ++x) {
-      const float towards =
-          across * static_cast<float>(x - face.cols() / 2) + down * static_cast<float>(y - face.rows() / 2);
-      face(y, x) *=
-          std::clamp(0.5F + 4 * (towards - static_cast<float>(edge)), static_cast<float>(ambient), 1.0F);
-    }
-  }
-  return face;
 }
 
 /// A good photo as it would be in the condition. A small one is square, unless it has to `keep_size`.

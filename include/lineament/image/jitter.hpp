@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
+#include <lineament/core/checksum.hpp>
 #include <lineament/image/smooth.hpp>
+#include <lineament/image/spoil.hpp>
 #include <lineament/kernels/transpose.hpp>
 
 namespace lineament {
@@ -21,6 +24,9 @@ struct Jitter {
   /// Moves the middle to the right and leaves the sides, as when a head turns.
   double turn = 0;
 
+  /// Also makes it `spoiled`, in a way that the image itself seeds.
+  bool spoil = false;
+
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
     require_image_size({image.cols(), image.rows()});
@@ -30,8 +36,11 @@ struct Jitter {
         ", ", down, ", ", turn, " and ", zoom);
     const auto width = static_cast<double>(image.cols());
     const Plane<Scalar> columns = kernels::transposed(resample_rows(image, down * width, zoom, 0));
-    return Smooth{blur * width}.filter(
+    Plane<Scalar> moved = Smooth{blur * width}.filter(
         kernels::transposed(resample_rows(columns, right * width, mirror ? -zoom : zoom, turn * width)));
+    if (!spoil) return moved;
+    Random random(detail::checksum(std::as_bytes(std::span(moved.data(), detail::to_size(moved.size())))));
+    return spoiled(moved, random);
   }
 
  private:
