@@ -215,7 +215,7 @@ TEST_CASE("the default does not name strangers for sharing a shadow or a noisy c
       return set;
     };
     const lm::Faces strangers = spoil(faces::strangers());
-    CHECK(faces::tally(train("default", spoil(faces::draw({.people = 3}))), strangers).misnamed <= 0.03);
+    CHECK(faces::tally(train("default", spoil(faces::draw({.people = 6}))), strangers).misnamed <= 0.03);
   }
 }
 

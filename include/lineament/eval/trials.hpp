@@ -110,10 +110,10 @@ class Trials {
         curve.push_back({threshold, passes(wrong), 1 - passes(right)});
     };
     mark(just_under(std::min(right.back(), wrong.back())));
-    for (auto score = right.rbegin(); score != right.rend(); ++score) {
-      mark(just_under(*score));
-      mark(*score);
-    }
+    std::for_each(right.rbegin(), right.rend(), [&](double score) {
+      mark(just_under(score));
+      mark(score);
+    });
     mark(wrong.front());
     return curve;
   }

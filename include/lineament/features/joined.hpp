@@ -38,8 +38,8 @@ class Joined {
 /// A descriptor with a filter of its own, for one branch of a `Joined`.
 template <class Filter, class Describe>
 struct Filtered {
-  Filter first{};
-  Describe descriptor{};
+  Filter first;
+  Describe descriptor;
 
   static std::string tag() { return detail::tags_of<Filter, Describe>(" > "); }
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include <lineament/core/execution.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/cohort.hpp>
@@ -30,11 +31,12 @@ namespace detail {
 struct Likeness {
   std::vector<Comparison> between;
   std::vector<double> within;
+  Index people = 0;
   bool shadowed = false;  // any of the photos
 
   /// `scores` has a column for each photo, and a row for each of the first ones, which are members'.
   template <class Scalar>
-  Likeness(const Matrix<Scalar>& scores, Labels labels) {
+  Likeness(const Matrix<Scalar>& scores, Labels labels) : people(labels.back() + 1) {
     const ScoreScale scale{1};
     for (Index j = 0; j < scores.cols(); ++j) {
       double own = std::numeric_limits<double>::lowest();
@@ -60,12 +62,14 @@ struct Likeness {
   [[nodiscard]] std::vector<TailFor> tails_from(const Reference& reference) const {
     constexpr double allowance = 0.6;
     constexpr double alone = 0.1;  // with nobody else to compare
+    // The fewer the people, the less their few pairs show of the spread among strangers.
+    const double reach = 1.4 + 3.0 / static_cast<double>(people);
     double rise =
         within.empty() || shadowed
             ? allowance
             : std::clamp(0.25 * (upper_quartile_within() - reference.upper_quartile_within), 0.0, allowance);
-    rise =
-        between.empty() ? rise + alone : std::max(rise, 1.4 * (median_between() - reference.median_between));
+    rise = between.empty() ? rise + alone
+                           : std::max(rise, reach * (median_between() - reference.median_between));
     std::vector<TailFor> tails;
     for (const Condition condition : conditions) {
       const Eigen::Map<const Vector<double>> ladder(reference.ladders[condition].data(), Tail::rungs);
