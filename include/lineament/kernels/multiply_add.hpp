@@ -17,6 +17,11 @@ LINEAMENT_KERNEL inline void multiply_add(Values& sum, const Values& a, const Va
   sum += a * b;
 }
 
+template <class Values, class T>
+LINEAMENT_KERNEL inline void broadcast(Values& values, T value) {
+  values = value - Values{};
+}
+
 // NOLINTBEGIN(portability-simd-intrinsics)
 #if defined(__x86_64__)
 [[gnu::target(LINEAMENT_AVX2)]] inline void multiply_add(Pack<float, 8>& sum, const Pack<float, 8>& a,
@@ -37,6 +42,15 @@ LINEAMENT_KERNEL inline void multiply_add(Values& sum, const Values& a, const Va
 [[gnu::target(LINEAMENT_AVX512)]] inline void multiply_add(Pack<double, 8>& sum, const Pack<double, 8>& a,
                                                            const Pack<double, 8>& b) {
   sum = _mm512_fmadd_pd(a, b, sum);
+}
+
+// Without -march, g++ would fill these one lane at a time.
+[[gnu::target(LINEAMENT_AVX512)]] inline void broadcast(Pack<float, 16>& values, float value) {
+  values = _mm512_set1_ps(value);
+}
+
+[[gnu::target(LINEAMENT_AVX512)]] inline void broadcast(Pack<double, 8>& values, double value) {
+  values = _mm512_set1_pd(value);
 }
 #elif defined(__aarch64__)
 inline void multiply_add(Pack<float, 4>& sum, const Pack<float, 4>& a, const Pack<float, 4>& b) {

@@ -10,7 +10,9 @@ namespace lineament::kernels {
 struct ProductTerm {
   template <class Values, class T>
   LINEAMENT_KERNEL static void add(auto /*isa*/, Values& sum, const Values& a, T b) {
-    multiply_add(sum, a, Values{b - Values{}});  // b in every lane
+    Values factor;
+    broadcast(factor, b);
+    multiply_add(sum, a, factor);
   }
 };
 
