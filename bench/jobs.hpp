@@ -1,14 +1,16 @@
 // The input of each job, and the check of its answers. lineament and the peer share both.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
 
 #include <benchmark/benchmark.h>
+#include <sys/resource.h>
 
 #include <lineament/testing/blobs.hpp>
-#include <lineament/testing/drawn_faces.hpp>
+#include <lineament/testing/drawn_scenes.hpp>
 
 namespace bench {
 
@@ -48,6 +50,39 @@ inline const FaceJob& twelve_hundred_faces() {
   return job;
 }
 
+/// People of several sizes and tilts, five to a row.
+struct GroupPhoto {
+  lm::testing::DrawnScene scene;
+  lm::Image image;
+
+  GroupPhoto(lm::Size size, lm::Index people) : scene{size, figures(size, people)}, image(scene.draw()) {}
+
+  void check(benchmark::State& state, const std::vector<lm::Box>& boxes) const {
+    const auto found = std::ranges::count_if(scene.figures, [&](const lm::testing::Figure& figure) {
+      return std::ranges::any_of(boxes, [&](lm::Box box) { return overlap(box, figure.box()) > 0.4; });
+    });
+    state.counters["faces_found"] = static_cast<double>(found);
+    if (2 * found < std::ssize(scene.figures)) state.SkipWithError("under half of the faces were found");
+  }
+
+ private:
+  static std::vector<lm::testing::Figure> figures(lm::Size size, lm::Index people) {
+    const double pitch = static_cast<double>(size.width) / 5;
+    std::vector<lm::testing::Figure> all;
+    for (lm::Index i = 0; i < people; ++i) {
+      const auto place = [](lm::Index number) { return static_cast<double>(number) + 0.5; };
+      all.push_back({i, pitch * lm::Point{place(i % 5), 1.2 * place(i / 5)},
+                     pitch * (0.4 + 0.12 * place(i * 3 % 5)), 0.05 * (place(i % 4) - 2), 20});
+    }
+    return all;
+  }
+};
+
+inline const GroupPhoto& fifteen_people() {
+  static const GroupPhoto photo({640, 480}, 15);
+  return photo;
+}
+
 /// Classes that overlap, so that every iteration has work to do.
 struct ClusterJob {
   static constexpr int clusters = 32;
@@ -68,6 +103,12 @@ inline const ClusterJob& hundred_thousand_points() {
 }
 
 inline constexpr lm::testing::Blobs svm_job{.classes = 100, .each = 10, .length = 150, .spread = 1};
+
+inline void report_peak_memory(benchmark::State& state) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  state.counters["process_peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+}
 
 /// Registers a benchmark from a namespace-scope initialiser.
 template <class Body>

@@ -7,6 +7,7 @@
 #include <opencv2/face.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/ml.hpp>
+#include <opencv2/objdetect.hpp>
 
 #include <lineament/image/planes.hpp>
 
@@ -106,6 +107,16 @@ void svm(benchmark::State& state) {
   if (machine->predict(points.row(7)) != 7) state.SkipWithError("a training sample got the wrong class");
 }
 
+void detect(benchmark::State& state) {
+  const cv::Mat photo = to_mat(fifteen_people().image);
+  cv::CascadeClassifier haar(OPENCV_DATA "/haarcascades/haarcascade_frontalface_alt2.xml");
+  std::vector<cv::Rect> faces;
+  for ([[maybe_unused]] auto step : state) haar.detectMultiScale(photo, faces, 1.1, 3, 0, {24, 24});
+  std::vector<lm::Box> boxes;
+  for (const cv::Rect& face : faces) boxes.push_back({face.x, face.y, face.width, face.height});
+  fifteen_people().check(state, boxes);
+}
+
 template <class Work>
 bool add_image_job(const std::string& name, Work work) {
   return add(name, [work](benchmark::State& state) {
@@ -139,6 +150,7 @@ bool add_image_job(const std::string& name, Work work) {
   add("vs/fisherfaces_identify/peer", [](State& state) { identify(state, Fisherfaces::create(), 1); });
   add("vs/default_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
   add("vs/msvd_identify/peer", [](State& state) { identify(state, Lbph::create(), 1); });
+  add("vs/detect/peer", detect);
   add("vs/upscale/peer", upscale);
   add("vs/svm_fit/peer", svm);
   add_image_job("vs/factorise/peer", [](const cv::Mat& face, cv::Mat& result) { result = cv::SVD(face).u; });

@@ -1,8 +1,6 @@
 // Whole recognisers. The subspace methods work at the images' full size here, as OpenCV's do.
 #include <cstddef>
 
-#include <sys/resource.h>
-
 #include <lineament/core/threads.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -61,9 +59,7 @@ void train(benchmark::State& state, std::string_view method, lm::Index people, l
   lm::ThreadPool pool(threads);
   const auto run = [&] { return lm::train_method(method, job.training, {}, {}, lm::Threads(pool)); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  state.counters["process_peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+  report_peak_memory(state);
 }
 
 void load(benchmark::State& state) {

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 cmake/install_packages.sh doctest-dev librapidcheck-dev libbenchmark-dev libopencv-dev libopencv-contrib-dev \
-  libopenblas0-pthread
+  opencv-data libopenblas0-pthread
 cmake --preset release >&2
 cmake --build --preset release --target lineament_bench >&2
 OPENBLAS_NUM_THREADS=1 exec build/release/bench/lineament_bench "$@"

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(lineament_program program/main.cpp program/manage.cpp program/recognise.cpp program/train.cpp
-                                 program/upscale.cpp program/evaluate.cpp)
+                                 program/upscale.cpp program/evaluate.cpp program/finder.cpp program/answers.cpp)
 set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament)
 target_compile_definitions(lineament_program PRIVATE LINEAMENT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lineament_program PRIVATE lineament_methods CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -18,8 +18,14 @@ foreach(example IN LISTS lineament_examples)
 endforeach()
 target_link_libraries(alsr PRIVATE lineament_methods)
 
+find_package(OpenCV QUIET COMPONENTS core videoio)
+if(OpenCV_FOUND)
+  add_executable(video video.cpp)
+  target_link_libraries(video PRIVATE lineament_methods ${OpenCV_LIBS})
+endif()
+
 # Each writes one of the headers in include/lineament/weights/.
-foreach(trainer IN ITEMS face_prior)
+foreach(trainer IN ITEMS face_prior face_detector skin)
   add_executable(train_${trainer} trainers/${trainer}.cpp)
   target_link_libraries(train_${trainer} PRIVATE lineament::io)
 endforeach()

@@ -1,87 +1,82 @@
-// Train, identify and reject:  demo [FOLDER]
-// The folder holds one folder of face crops for each person. Without one, the faces are synthetic.
-#include <algorithm>
+// From photos to named faces:  demo [FOLDER [PHOTO...]]
+// The folder holds one folder of photos for each person. Without one, the people are synthetic.
 #include <exception>
 #include <iostream>
-#include <map>
 #include <string>
 #include <vector>
 
-#include <lineament/io/read_faces.hpp>
+#include <lineament/io/annotate.hpp>
+#include <lineament/io/read_portraits.hpp>
+#include <lineament/io/write_image.hpp>
 #include <lineament/recipes/standard.hpp>
-#include <lineament/testing/drawn_faces.hpp>
+#include <lineament/testing/drawn_scenes.hpp>
 
 namespace lm = lineament;
 
 namespace {
 
-using Views = lm::Labelled<std::vector<lm::ImageView>>;
+using Staff = lm::Recogniser<lm::Standard>;
 
-struct Split {
-  Views training;
-  Views known;      // a photo of each trained person that training does not see
-  Views strangers;  // people that training does not see at all
-};
+Staff train_on(const lm::Faces& portraits) {
+  Staff staff = lm::train(lm::Standard{}, portraits);
+  std::cout << "Trained on " << portraits.samples.size() << " photos of " << staff.people().size()
+            << " people.\n";
+  return staff;
+}
 
-/// Up to a quarter of the people become strangers, as long as enough are left to calibrate with.
-Split split(const lm::Faces& faces) {
-  std::map<std::string, std::vector<lm::ImageView>> albums;
-  for (std::size_t i = 0; i < faces.samples.size(); ++i) albums[faces.people[i]].push_back(faces.samples[i]);
-  const lm::Index people = std::ssize(albums);
-  lm::Index places = std::max(people - people / 4, lm::Evidence::people_needed(lm::default_false_accept));
+/// Says who each face is, and returns the photo with their names on it.
+lm::Image show(const Staff& staff, const lm::Image& photo) {
+  std::vector<lm::Annotation> labels;
+  for (const auto& [place, aligned, identity] : lm::identify_faces(staff, photo)) {
+    labels.push_back({place.box, identity.person.value_or("unknown"), identity.person.has_value()});
+    std::cout << "  " << place.box.size() << " at " << place.box.x << ',' << place.box.y << ": "
+              << labels.back().label << "  (closest: " << identity.candidates[0].person << ", score "
+              << identity.candidates[0].score << ")\n";
+  }
+  return lm::annotate(photo, labels);
+}
 
-  Split result;
-  for (const auto& [person, photos] : albums) {
-    const bool trained = places-- > 0;
-    for (const lm::ImageView& photo : photos) {
-      const bool held_back = photos.size() > 1 && &photo == &photos.back();
-      Views& part = trained ? (held_back ? result.known : result.training) : result.strangers;
-      part.samples.push_back(photo);
-      part.people.push_back(person);
+void on_drawings() {
+  std::cout << "These people are SYNTHETIC drawings. Name a folder of photos to try real ones.\n";
+  const Staff staff = train_on(lm::portraits(lm::testing::DrawnFaces{.people = 30}.draw()));
+  std::cout << "A new photo of synthetic-1 to synthetic-5, one of them far away, and two strangers:\n";
+  const lm::testing::DrawnScene party{.figures = {{1, {90, 120}, 120, 0.25, 9},
+                                                  {2, {250, 100}, 90, 0, 9},
+                                                  {3, {520, 130}, 130, -0.3, 9},
+                                                  {4, {330, 350}, 150, 0.1, 9},
+                                                  {5, {385, 70}, 44, 0, 9},
+                                                  {100, {120, 350}, 110},
+                                                  {101, {530, 360}, 100, 0.2}}};
+  lm::write_image("party.faces.png", show(staff, party.draw()));
+  std::cout << "Wrote party.faces.png\n";
+}
+
+/// With no photo given, the last of every fifth person who has several is kept out of training for that.
+void on_photos(const std::string& folder, std::vector<std::string> photos) {
+  const std::vector<lm::FaceFile> files = lm::list_faces(folder);
+  const bool holding_back = photos.empty();
+  std::vector<lm::FaceFile> training;
+  for (std::size_t i = 0, albums = 0; i < files.size(); ++i) {
+    const bool last = i > 0 && files[i].person == files[i - 1].person &&
+                      (i + 1 == files.size() || files[i].person != files[i + 1].person);
+    if (holding_back && last && albums++ % 5 == 0) {
+      photos.push_back(files[i].path.string());
+    } else {
+      training.push_back(files[i]);
     }
   }
-  return result;
-}
-
-void show(const char* title, const Views& probes, const std::vector<lm::Identification>& results) {
-  if (results.empty()) return;
-  int first = 0;
-  int named = 0;
-  int misnamed = 0;
-  std::cout << '\n' << title << ":\n";
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    const lm::Candidate& best = results[i].candidates.front();
-    const bool right = best.person == probes.people[i];
-    first += static_cast<int>(right);
-    (right ? named : misnamed) += static_cast<int>(results[i].person.has_value());
-    if (i % (results.size() / 5 + 1) != 0) continue;
-    std::cout << "  " << probes.people[i] << " -> " << results[i].person.value_or("unknown")
-              << "  (closest: " << best.person << ", score " << best.score << ")\n";
+  const auto say = [](const std::string& note) { std::cout << note << '\n'; };
+  const Staff staff = train_on(lm::read_portraits(training, {.everybody = false, .notify = say}));
+  for (const std::string& photo : photos) {
+    say(lm::detail::printable(photo) + ':');
+    show(staff, lm::read_image(photo));
   }
-  std::cout << "  Of " << results.size() << ": " << first << " ranked first, " << named << " named rightly, "
-            << misnamed << " named wrongly.\n";
-}
-
-void run(const lm::Faces& faces) {
-  const Split parts = split(faces);
-  const auto gallery = lm::train(lm::Standard{}, parts.training);
-  std::cout << "Trained on " << parts.training.samples.size() << " photos of " << gallery.people().size()
-            << " people.\n";
-  if (!gallery.calibration().can_name()) std::cout << "Note: " << gallery.calibration().advice() << ".\n";
-
-  show("New photos of enrolled people", parts.known, gallery.identify(parts.known.samples));
-  show("Photos of strangers", parts.strangers, gallery.identify(parts.strangers.samples));
 }
 
 }  // namespace
 
 int main(int count, char** words) try {
-  if (count > 1) {
-    run(lm::read_faces(words[1]));
-  } else {
-    std::cout << "These faces are SYNTHETIC drawings. Name a folder of face crops to try real ones.\n";
-    run(lm::testing::DrawnFaces{.people = 40, .photos = 7}.draw());
-  }
+  count > 1 ? on_photos(words[1], {words + 2, words + count}) : on_drawings();
 } catch (const std::exception& error) {
   std::cerr << "demo: " << error.what() << '\n';
   return 2;

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Sets up, builds and runs the demo:  examples/demo.sh [FOLDER]
+# Sets up, builds and runs the demo:  examples/demo.sh [FOLDER [PHOTO...]]
 set -eu
 root=$(dirname "$0")/..
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,17 +31,13 @@ struct Arguments {
   std::uint64_t seed = 0;
   lm::Index top = lm::Top{}.count;
   lm::Index folds = 3;
+  std::optional<lm::Index> smallest;
+  bool skin = false;
   bool crops = false;
   bool json = false;
 };
 
-/// A model knows faces only as they were framed in training, and nothing here finds a face in a photo.
-inline void require_crops(const Arguments& arguments) {
-  lm::detail::require(arguments.crops,
-                      "lineament does not find faces in photos: cut each image to the face, framed alike for "
-                      "training and probing, and pass --crops");
-}
-
+Status detect(const Arguments& arguments, const lm::Execution& policy);
 Status train(const Arguments& arguments, const lm::Execution& policy);
 Status enrol(const Arguments& arguments, const lm::Execution& policy);
 Status forget(const Arguments& arguments, const lm::Execution& policy);

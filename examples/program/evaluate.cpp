@@ -13,7 +13,7 @@
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
-#include "commands.hpp"
+#include "finder.hpp"
 #include "messages.hpp"
 
 namespace program {
@@ -40,13 +40,23 @@ bool tests_somebody_known(const lm::Faces& faces, const lm::Split& split) {
 }
 
 Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
-  Protocol result{lm::read_faces(arguments.source, policy), {}, {}};
+  lm::Index faceless = 0;
+  const auto read = [&](const std::string& source, lm::Unnamed unnamed) {
+    const std::vector<lm::FaceFile> files = lm::list_faces(source, unnamed);
+    lm::Faces samples = read_samples(arguments, files, alignment_for(arguments), Needed::anybody, policy);
+    lm::detail::require(
+        !samples.people.empty(), source,
+        ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+    faceless += std::ssize(files) - std::ssize(samples.people);
+    return samples;
+  };
+  Protocol result{read(arguments.source, lm::Unnamed::error), {}, {}};
   auto& [faces, splits, description] = result;
   if (arguments.test.empty()) {
     splits = lm::open_set_folds(lm::number_people(faces.people), arguments.folds, arguments.seed);
     description = text(census(faces), ", in ", arguments.folds, " folds.");
   } else {
-    const lm::Faces probes = lm::read_strangers(arguments.test, policy);
+    const lm::Faces probes = read(arguments.test, lm::Unnamed::separate_person);
     description = text("Trained on ", census(faces), ", and tested on ", census(probes), '.');
     splits = {lm::join_for_testing(faces, probes)};
   }
@@ -58,6 +68,8 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
       arguments.test.empty() ? "there is nothing to test with: give a second, different photo of some people"
                              : "no probe is a new photo of somebody in the source: name the people in --test "
                                "as they are named there");
+  if (faceless > 0)
+    description += " Left out " + count_of(faceless, "photo", "photos") + " with no dominant face.";
   if (copies > 0)
     description += " Left out " + count_of(copies, "probe that is a copy", "probes that are copies") +
                    " of a training photo.";
@@ -103,7 +115,6 @@ void print_json(const lm::Evaluation& result) {
 }  // namespace
 
 Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
-  require_crops(arguments);
   if (!arguments.output.empty()) {
     const std::filesystem::path report = std::filesystem::absolute(arguments.output);
     lm::detail::require(

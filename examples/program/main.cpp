@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include <lineament/core/threads.hpp>
+#include <lineament/detect/search.hpp>
 
 #include "commands.hpp"
 #include "messages.hpp"
@@ -39,9 +40,12 @@ class CommandLine {
 
     add_for_person("forget", "Erase a person's name and templates", &forget);
 
-    command = add_for_model("identify", "Say who each image shows, or that it is a stranger", &identify);
-    command->add_option("IMAGE", given_.images, "The images")->required();
-    command->add_flag("--json", given_.json, "Print a line of JSON for each image");
+    command = add("detect", "Find the faces in each image", &detect);
+    add_answer_options(command);
+    add_search_options(command);
+
+    command = add_for_model("identify", "Say who each face is, or that it is a stranger", &identify);
+    add_answer_options(command);
     command->add_option("--top", given_.top, "How many candidates to list")
         ->check(CLI::Range(1, 1 << 30))
         ->capture_default_str();
@@ -121,8 +125,25 @@ class CommandLine {
   }
 
   void add_image_options(CLI::App* command) {
-    command->add_flag("--crops", given_.crops, "Each image is already cut to a face (required)");
+    add_search_options(command);
+    command->add_flag("--crops", given_.crops, "Each image is already cut to a face")
+        ->excludes("--smallest", "--skin");
+  }
+
+  void add_search_options(CLI::App* command) {
+    command
+        ->add_option("--smallest", given_.smallest,
+                     "The smallest face to find, in pixels; by default 24, or 1/64 of the shorter side")
+        ->check(CLI::Range(lm::Search::least_smallest, lm::max_image_side));
+    command->add_flag("--skin", given_.skin,
+                      "Drop faces without the colour of skin; it fails on some skin and in coloured light");
     add_threads(command);
+  }
+
+  void add_answer_options(CLI::App* command) {
+    command->add_option("IMAGE", given_.images, "The images")->required();
+    command->add_flag("--json", given_.json, "Print a line of JSON for each image");
+    command->add_option("--draw", given_.output, "A folder for a copy of each image with its faces marked");
   }
 
   void add_threads(CLI::App* command) {

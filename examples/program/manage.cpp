@@ -9,7 +9,7 @@
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
-#include "commands.hpp"
+#include "finder.hpp"
 #include "messages.hpp"
 
 namespace program {
@@ -28,24 +28,24 @@ auto edit(const std::string& model, const Change& change) {
 }  // namespace
 
 Status enrol(const Arguments& arguments, const lm::Execution& policy) {
-  require_crops(arguments);
   std::error_code unknown;
   lm::detail::require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
                           !lm::detail::is_meant_as_image(arguments.person),
                       "expected the person's name before the images, got the image ", arguments.person);
   std::vector<lm::FaceFile> files;
   for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
-  const lm::Faces faces = lm::read_faces(files, policy);
 
+  lm::Faces faces;
   std::string advice;
   const lm::Enrolment report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+    faces = read_samples(arguments, files, alignment_for(arguments, gallery), Needed::everybody, policy);
     advice = gallery.calibration().advice();
     return gallery.enrol(arguments.person, faces.samples, policy);
   });
-  say("enrolled ", count_of(std::ssize(files), "photo", "photos"), " of ", arguments.person,
+  say("enrolled ", count_of(std::ssize(faces.samples), "photo", "photos"), " of ", arguments.person,
       report.new_person ? ", a new person" : ", who was already known");
   for (const auto& [sample, other] : report.lookalikes) {
-    say("warning: ", lm::detail::at(arguments.images, sample), " matches ", other.person,
+    say("warning: ", lm::detail::at(faces.sources, sample), " matches ", other.person,
         ", who is already enrolled");
   }
   if (!advice.empty()) say(advice, ". Enrolling does not calibrate: train again");
@@ -76,6 +76,7 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
                                         {"method", kind.method},
                                         {"stages", kind.stages},
                                         {"dimension", gallery.model().dimension()},
+                                        {"takes_photos", gallery.framing().has_value()},
                                         {"calibrated", calibration.can_name()},
                                         {"false_accept", calibration.false_accept()},
                                         {"thresholds", thresholds},
@@ -84,7 +85,8 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
     return done;
   }
   std::cout << "format:       " << lm::format_version << "\nmethod:       " << kind.method
-            << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension() << '\n';
+            << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension()
+            << "\ntrained on:   " << (gallery.framing() ? "photos" : "crops") << '\n';
   if (calibration.can_name()) {
     std::cout << "false accept: " << calibration.false_accept() << "\nthresholds:\n";
     for (const lm::Condition condition : lm::conditions)

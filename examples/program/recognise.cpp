@@ -1,112 +1,77 @@
-// The commands that question a model: `identify` and `verify`.
+// The commands that question images: `detect`, `identify` and `verify`.
 #include <iostream>
-#include <optional>
 #include <span>
-#include <string>
+#include <utility>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
-#include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
-#include "commands.hpp"
+#include "answers.hpp"
+#include "finder.hpp"
 #include "messages.hpp"
 
 namespace program {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-struct Outcome {
-  std::string path;
-  lm::Size size{};
-  lm::Identification result{};
-  std::optional<std::string> error{};
-};
-
-/// An image that cannot be read gets an error of its own, and the rest go on.
-void identify_together(const lm::AnyRecogniser& gallery, std::span<Outcome> outcomes, lm::Top top,
-                       const lm::Execution& policy) {
-  std::vector<lm::Image> images;
-  for (Outcome& outcome : outcomes) {
-    try {
-      outcome.size = images.emplace_back(lm::read_image(outcome.path)).size();
-    } catch (const lm::FileError& error) {
-      outcome.error = error.what();
-    }
-  }
-  std::vector<lm::Identification> results = gallery.identify(images, top, policy);
-  auto next = results.begin();
-  for (Outcome& outcome : outcomes) {
-    if (!outcome.error) outcome.result = std::move(*next++);
-  }
-}
-
-std::string as_json(const Outcome& outcome) {
-  Json line{{"image", outcome.path}, {"faces", Json::array()}};
-  if (outcome.error) {
-    line["error"] = *outcome.error;
-  } else {
-    const lm::Identification& result = outcome.result;
-    Json face{{"box", {0, 0, outcome.size.width, outcome.size.height}},
-              {"person", result.person ? Json(*result.person) : Json()}};
-    if (!result.person) face["reason"] = describe(result.verdict);
-    face["candidates"] = Json::array();
-    for (const auto& [person, score] : result.candidates)
-      face["candidates"].push_back({{"person", person}, {"score", score}});
-    line["faces"].push_back(face);
-  }
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace);  // a path need not be UTF-8
-}
-
-std::string as_text(const Outcome& outcome) {
-  using lm::detail::text;
-  const lm::Identification& result = outcome.result;
-  std::string lines = lm::detail::printable(outcome.path) + ": " +
-                      (result.person ? *result.person : text("unknown (", describe(result.verdict), ')'));
-  for (const auto& [person, score] : result.candidates) lines += text("\n  ", score, '\t', person);
-  return lines;
-}
+using Answers = std::vector<std::vector<Face>>;
 
 lm::AnyRecogniser load_for_probing(const Arguments& arguments) {
-  require_crops(arguments);
   auto gallery = lm::AnyRecogniser::load(arguments.model);
   if (!gallery.calibration().can_name()) say(gallery.calibration().advice());
   return gallery;
 }
 
+/// Photos go one at a time. in_photo(photo) gives the faces of one.
+template <class InPhoto>
+Status answer_photos(const Arguments& arguments, const InPhoto& in_photo, const lm::Execution& policy) {
+  const auto examine = [&](std::span<const lm::Image> photos) {
+    Answers answers;
+    for (const lm::Image& photo : photos) answers.push_back(in_photo(photo));
+    return answers;
+  };
+  return answer_each(arguments, 1, examine, policy);
+}
+
 }  // namespace
+
+Status detect(const Arguments& arguments, const lm::Execution& policy) {
+  const Finder finder = finder_for(arguments);
+  const auto in_photo = [&](const lm::Image& photo) {
+    std::vector<Face> faces;
+    for (lm::Detection& place : finder.detect(photo, policy)) faces.push_back({std::move(place)});
+    return faces;
+  };
+  return answer_photos(arguments, in_photo, policy);
+}
 
 Status identify(const Arguments& arguments, const lm::Execution& policy) {
   const lm::AnyRecogniser gallery = load_for_probing(arguments);
-  Status status = done;
-  ProgressMeter meter;
-  // Answers are printed a stretch at a time, so memory does not grow with the number of images.
-  lm::Execution().run_blocks(std::ssize(arguments.images), 512, [&](lm::Index first, lm::Index count) {
-    meter({"identifying", first, std::ssize(arguments.images)});
-    std::vector<Outcome> outcomes;
-    for (lm::Index i = first; i < first + count; ++i)
-      outcomes.push_back({lm::detail::at(arguments.images, i)});
-    policy.run_blocks(count, 8, [&](lm::Index from, lm::Index length) {
-      identify_together(gallery, {&lm::detail::at(outcomes, from), lm::detail::to_size(length)},
-                        {arguments.top}, policy);
-    });
-    for (const Outcome& outcome : outcomes) {
-      if (outcome.error) {
-        say(*outcome.error);
-        status = failed;
-      }
-      if (arguments.json || !outcome.error)
-        std::cout << (arguments.json ? as_json(outcome) : as_text(outcome)) << '\n';
-    }
-  });
-  return status;
+  const lm::Top top{arguments.top};
+  if (alignment_for(arguments, gallery)) {
+    const Finder finder = finder_for(arguments);
+    const auto in_photo = [&](const lm::Image& photo) {
+      std::vector<Face> faces;
+      for (lm::SeenFace& seen : lm::identify_faces(gallery, photo, finder, top, policy))
+        faces.push_back(
+            {arguments.crops ? lm::Detection{bounds_of(photo)} : seen.place, std::move(seen.identity)});
+      return faces;
+    };
+    return answer_photos(arguments, in_photo, policy);
+  }
+  const auto in_crops = [&](std::span<const lm::Image> crops) {
+    Answers answers;
+    for (lm::Identification& identity : gallery.identify(crops, top, policy))
+      answers.push_back({{{bounds_of(crops[answers.size()])}, std::move(identity)}});
+    return answers;
+  };
+  return answer_each(arguments, 8, in_crops, policy);
 }
 
 Status verify(const Arguments& arguments, const lm::Execution& policy) {
-  const lm::Verification result =
-      load_for_probing(arguments).verify(arguments.person, lm::read_image(arguments.images.front()), policy);
+  const lm::AnyRecogniser gallery = load_for_probing(arguments);
+  const lm::Image face =
+      read_sample(arguments.images.front(), alignment_for(arguments, gallery), finder_for(arguments), policy);
+  const lm::Verification result = gallery.verify(arguments.person, face, policy);
   if (result) {
     std::cout << "match (score " << result.score << ")\n";
     return done;

@@ -9,7 +9,7 @@
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
-#include "commands.hpp"
+#include "finder.hpp"
 #include "messages.hpp"
 
 namespace program {
@@ -50,18 +50,18 @@ std::vector<std::string> method_names() {
 }
 
 Status train(const Arguments& arguments, const lm::Execution& policy) {
-  require_crops(arguments);
   require_safe_output(arguments.model);
-  ProgressMeter meter;
-  const auto read = [&](const std::string& source, lm::Unnamed unnamed) {
-    return lm::read_faces(lm::list_faces(source, unnamed), policy, std::ref(meter));
+  const auto read = [&](const std::string& source, lm::Unnamed unnamed, Needed needed) {
+    return read_samples(arguments, lm::list_faces(source, unnamed), alignment_for(arguments), needed, policy);
   };
-  const lm::Faces people = read(arguments.source, lm::Unnamed::error);
-  const lm::Faces strangers =
-      arguments.strangers.empty() ? lm::Faces{} : read(arguments.strangers, lm::Unnamed::separate_person);
+  const lm::Faces people = read(arguments.source, lm::Unnamed::error, Needed::everybody);
+  const lm::Faces strangers = arguments.strangers.empty()
+                                  ? lm::Faces{}
+                                  : read(arguments.strangers, lm::Unnamed::separate_person, Needed::anybody);
 
   require_nobody_lost(arguments.model, people);
 
+  ProgressMeter meter;
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
                                  .seed = arguments.seed,
                                  .progress = std::ref(meter),

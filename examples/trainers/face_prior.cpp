@@ -1,24 +1,20 @@
 // Fits the weights that the default recogniser ships:  train_face_prior LIST > weights/face_prior.hpp
 // LIST names 110x110 grey faces, centred and with their eyes about 25 pixels apart, and whose each is.
-#include <exception>
-#include <iostream>
 #include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <lineament/core/threads.hpp>
 #include <lineament/eval/splits.hpp>
 #include <lineament/features/texture.hpp>
 #include <lineament/gallery/reference.hpp>
 #include <lineament/gallery/train.hpp>
 #include <lineament/image/jitter.hpp>
-#include <lineament/io/read_faces.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/subspace/lda.hpp>
 #include <lineament/subspace/pretrained.hpp>
 
-namespace lm = lineament;
+#include "weights_header.hpp"
 
 namespace {
 
@@ -76,7 +72,8 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
   return out.str();
 }
 
-void run(const lm::Faces& faces, const lm::Execution& policy) {
+void train(trainer::Arguments words, const lm::Execution& policy) {
+  const lm::Faces faces = lm::read_faces(words[0], policy);
   // People with one photo cannot help the fit, so they are the strangers. A few albums are held out too.
   std::vector<lm::Index> fitted;
   std::vector<lm::Index> singles;
@@ -87,24 +84,15 @@ void run(const lm::Faces& faces, const lm::Execution& policy) {
     part.insert(part.end(), photos.begin(), photos.end());
   }
   const lm::Packed prior(fit_prior(lm::subset(faces, fitted), policy));
-  std::cout << "// Made by examples/trainers/face_prior.cpp from Labeled Faces in the Wild (Huang, Ramesh, "
-               "Berg and\n"
-               "// Learned-Miller 2007): the directions of face_texture() that best tell its people apart.\n"
-               "#pragma once\n\n#include <array>\n\n#include <lineament/core/packed.hpp>\n"
-               "#include <lineament/gallery/reference.hpp>\n\nnamespace lineament::weights {\n\n// "
-               "clang-format off\n"
-            << reference_source(prior, framed(lm::subset(faces, singles), close_frame),
-                                framed(lm::subset(faces, albums), close_frame), policy)
-            << prior.source("face_prior") << "// clang-format on\n\n}  // namespace lineament::weights\n";
+  trainer::print_header(
+      "// Made by examples/trainers/face_prior.cpp from Labeled Faces in the Wild (Huang, Ramesh, Berg and\n"
+      "// Learned-Miller 2007): the directions of face_texture() that best tell its people apart.\n",
+      "\n#include <lineament/core/packed.hpp>\n#include <lineament/gallery/reference.hpp>\n",
+      reference_source(prior, framed(lm::subset(faces, singles), close_frame),
+                       framed(lm::subset(faces, albums), close_frame), policy) +
+          prior.source("face_prior"));
 }
 
 }  // namespace
 
-int main(int count, char** words) try {
-  lm::detail::require(count == 2, "expected one argument: a list of faces");
-  lm::ThreadPool pool;
-  run(lm::read_faces(words[1], lm::Threads(pool)), lm::Threads(pool));
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
-}
+int main(int count, char** words) { return trainer::run({words, words + count}, 1, "LIST", train); }

@@ -2,6 +2,12 @@
 #pragma once
 
 #include <lineament/core/threads.hpp>
+#include <lineament/detect/given.hpp>
+#include <lineament/detect/nodal.hpp>
+#include <lineament/detect/portraits.hpp>
+#include <lineament/detect/skin_detectors.hpp>
+#include <lineament/detect/tracker.hpp>
+#include <lineament/detect/training.hpp>
 #include <lineament/eval/fidelity.hpp>
 #include <lineament/eval/summary.hpp>
 #include <lineament/image/orientation.hpp>

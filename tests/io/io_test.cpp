@@ -1,3 +1,4 @@
+#include <lineament/io/annotate.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
@@ -175,6 +176,20 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "it holds no face", read("\n"));
   CHECK_FAILS(FileError, "got an image", lm::list_faces(folder / "1.gif"));
   CHECK(read("1.gif,\"Lovelace, \"\"Ada\"\"\"\n")[0].person == "Lovelace, \"Ada\"");
+}
+
+TEST_CASE("annotations stay inside the image, and a label that the font lacks becomes a number") {
+  const lm::Image photo = lm::to_image<float>(lm::Plane<float>::Constant(60, 90, 0.5F));
+  const auto drawn = [&](lm::Box box, const std::string& label) {
+    return lm::annotate(photo, std::vector<lm::Annotation>{{box, label}});
+  };
+  const lm::Box box{20, 20, 30, 30};
+  CHECK(drawn(box, "").row(20)[3 * 25 + 1] == 224);
+  CHECK(drawn(box, "").row(35)[3 * 35 + 1] == 128);
+  CHECK(drawn(box, "Zoë Łuk") == drawn(box, "Zoe Luk"));
+  CHECK(drawn(box, "Zoe") != drawn(box, "Ada"));
+  CHECK(drawn(box, "张伟") == drawn(box, "#1"));
+  CHECK(drawn({80, -5, 30, 30}, std::string(1024, 'W')).size() == photo.size());
 }
 
 TEST_SUITE_END();

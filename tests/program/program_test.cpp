@@ -1,10 +1,12 @@
 // Runs the built program, as a user would.
+#include <set>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
 #include <lineament/io/read_image.hpp>
+#include <lineament/testing/drawn_scenes.hpp>
 
 #include "support/checks.hpp"
 #include "support/faces.hpp"
@@ -117,7 +119,8 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
            {"train staff -o m --crops --method eigen", "eigenfaces,fisherfaces"},
            {"train staff -o m --crops --false-accept 0.0001", "500 strangers"},
            {"train staff -o 3.pgm --crops", "is not a lineament model"},
-           {"train staff -o m", "pass --crops"},
+           {"identify m 3.pgm", "was trained on crops"},
+           {"detect 3.pgm --smallest 4", "12"},
            {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
            {"evaluate staff --crops --report 3.pgm", "ends in .html"},
            {"evaluate staff --test staff --crops", "no probe is a new photo"},
@@ -186,6 +189,64 @@ TEST_CASE_FIXTURE(Office, "evaluate compares methods as a table, as JSON and as 
   const Run tested = run("lineament evaluate staff --test probes.csv --method default --crops");
   CHECK(tested.output == Mention{"100.0 (20.7-100.0)"});
   CHECK(tested.messages == Mention{"1 probe that is a copy"});
+}
+
+TEST_CASE_FIXTURE(Office, "from photos to named faces") {
+  using lm::testing::DrawnScene;
+  const auto photo = [&](const std::string& name, const DrawnScene& scene) {
+    write(name, lm::encode_pgm(scene.draw()));
+  };
+  for (lm::Index i = 0; i < 60; ++i)
+    photo(lm::detail::text("photos/synthetic-", i / 3, '/', i, ".pgm"),
+          {{160, 160}, {{i / 3, {80, 80}, 100, 0, i % 3}}});
+  const DrawnScene party{{320, 240}, {{3, {80, 100}, 100, 0.2, 9}, {500, {230, 130}, 90, -0.2, 9}}};
+  photo("party.pgm", party);
+  photo("photos/synthetic-0/two.pgm", party);
+  photo("photos/synthetic-0/none.pgm", {});
+  photo("new.pgm", {{200, 200}, {{500, {90, 100}, 110}}});
+
+  const Run trained = run("lineament train photos -o p");
+  REQUIRE(trained.status == 0);
+  CHECK(trained.messages == Mention{"none.pgm: no face was found"});
+  CHECK(trained.messages == Mention{"two.pgm: it shows 2 faces"});
+
+  const auto names = [&](const std::string& arguments) {
+    std::set<std::string> seen;
+    const Json line = run("lineament identify p --json " + arguments).lines().at(0);
+    for (const Json& face : line["faces"])
+      seen.insert(face["person"].is_null() ? "?" : face["person"].get<std::string>());
+    return seen;
+  };
+  CHECK(names("party.pgm --draw out") == std::set<std::string>{"synthetic-3", "?"});
+  CHECK(lm::read_image(path() / "out/party.faces.png").size() == party.size);
+  CHECK(names("photos/synthetic-0/none.pgm").empty());
+  photo("crop.pgm", {{80, 90}, {{4, {40, 42}, 90, 0, 9}}});
+  CHECK(names("crop.pgm --crops") == std::set<std::string>{"synthetic-4"});
+
+  const Json found = run("lineament detect party.pgm --json").lines().at(0)["faces"];
+  REQUIRE(found.size() == 2);
+  CHECK(found[0]["points"].size() == 5);
+  CHECK_FALSE(found[0].contains("person"));
+  CHECK(run("lineament detect party.pgm --smallest 120").output == "party.pgm: no face\n");
+
+  CHECK(run("lineament verify p synthetic-4 crop.pgm").status == 0);
+  CHECK(run("lineament verify p synthetic-3 party.pgm").messages == Mention{"party.pgm: it shows 2 faces"});
+  CHECK(run("lineament enrol p Ada party.pgm").status == 2);
+  CHECK(run("lineament enrol p Ada photos/synthetic-0/none.pgm --crops").status == 2);
+  CHECK(run("lineament enrol p Ada new.pgm party.pgm").messages == Mention{"enrolled 1 photo"});
+  CHECK(names("party.pgm") == std::set<std::string>{"synthetic-3", "Ada"});
+  CHECK(run("lineament evaluate photos --method lbph").messages == Mention{"photos with no dominant face"});
+
+#if defined(LINEAMENT_VIDEO)
+  std::string clip = "YUV4MPEG2 W320 H240 F25:1 Cmono\n";
+  for (int frame = 0; frame < 12; ++frame) {
+    const lm::Image image = DrawnScene{{320, 240}, {{3, {80.0 + 9 * frame, 120}, 100, 0, 9}}}.draw();
+    clip.append("FRAME\n").append(image.row(0), image.row(0) + image.size().area());
+  }
+  write("clip.y4m", clip);
+  CHECK(run("'" LINEAMENT_VIDEO "' p clip.y4m").output ==
+        "frame 0, track 0: unknown\nframe 1, track 0: synthetic-3\n");
+#endif
 }
 
 TEST_SUITE_END();

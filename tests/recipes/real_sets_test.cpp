@@ -3,7 +3,7 @@
 
 #include <lineament/core/threads.hpp>
 #include <lineament/eval/splits.hpp>
-#include <lineament/io/read_faces.hpp>
+#include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"
@@ -92,6 +92,14 @@ TEST_CASE("the default rejects strangers from a gallery of one or two people" * 
     }
     CHECK(named < 0.015);
   }
+}
+
+TEST_CASE("people are named in whole photos" * doctest::skip(no_data)) {
+  const std::filesystem::path lists = std::filesystem::path(data_dir) / "protocols";
+  const lm::Faces probes = lm::read_portraits(lists / "caltech.test.csv");
+  CHECK(probes.people.size() > 333);
+  CHECK(faces::tally(lm::train_method("default", lm::read_portraits(lists / "caltech.train.csv")), probes)
+            .ranked_first > 0.99);
 }
 
 TEST_SUITE_END();

@@ -76,7 +76,7 @@ inline std::vector<Split> k_fold(Labels labels, Index folds, SplitBy by = SplitB
 
 template <class Samples>
 Labelled<Samples> subset(const Labelled<Samples>& all, const std::vector<Index>& chosen) {
-  Labelled<Samples> some;
+  Labelled<Samples> some{.framing = all.framing};
   for (const Index i : chosen) {
     some.people.push_back(all.people.at(detail::to_size(i)));
     if (!all.sources.empty()) some.sources.push_back(all.sources.at(detail::to_size(i)));

@@ -13,6 +13,7 @@
 #include <lineament/core/checksum.hpp>
 #include <lineament/core/types.hpp>
 #include <lineament/image/condition.hpp>
+#include <lineament/image/framing.hpp>
 #include <lineament/image/view.hpp>
 
 namespace lineament {
@@ -25,6 +26,9 @@ struct Labelled {
 
   /// Where each came from, for messages. May be left empty.
   std::vector<std::string> sources{};
+
+  /// Set if the samples are faces that were aligned by it. A gallery trained on them can then take photos.
+  std::optional<Framing> framing{};
 };
 
 using Faces = Labelled<std::vector<Image>>;
@@ -124,6 +128,17 @@ Batch batch_of(const Samples& samples) {
       fits || images,
       "lineament: this pipeline takes vectors: pass an Eigen matrix, or begin it with Resize for images");
   return Batch(samples);
+}
+
+/// Whole photos, or crops framed another way, would match each other on their framing and background.
+template <class Batch>
+void require_framed(const Batch& samples, const std::optional<Framing>& framing) {
+  if constexpr (std::same_as<Batch, ImageBatch>) {
+    for (const ImageView& image : samples.views()) {
+      require(!framing || framing->allows(image.size()), "expected an aligned face, as in training, got a ",
+              image.size(), " image: pass a photo to identify_faces, or align it with portrait");
+    }
+  }
 }
 
 }  // namespace detail

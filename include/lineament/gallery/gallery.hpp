@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,11 +26,12 @@ class Gallery {
   using Scalar = typename Model::Score;
 
  public:
-  Gallery(Model model, std::vector<Person> people, Calibration calibration)
+  Gallery(Model model, std::vector<Person> people, Calibration calibration, std::optional<Framing> framing)
       : model_(std::move(model)),
         people_(std::move(people)),
         calibration_(std::move(calibration)),
-        thresholds_(calibration_.thresholds(people_)) {
+        thresholds_(calibration_.thresholds(people_)),
+        framing_(framing) {
     detail::require(model_.people() == std::ssize(people_), "expected a name for each of ", model_.people(),
                     " people, got ", people_.size());
   }
@@ -38,12 +40,16 @@ class Gallery {
   template <class Other>
   requires std::constructible_from<Model, Other>
   explicit Gallery(Gallery<Other> other)
-      : Gallery(Model(std::move(other.model_)), std::move(other.people_), std::move(other.calibration_)) {}
+      : Gallery(Model(std::move(other.model_)), std::move(other.people_), std::move(other.calibration_),
+                other.framing_) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const std::vector<Person>& people() const { return people_; }
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
   [[nodiscard]] bool knows(std::string_view name) const { return find(name) < std::ssize(people_); }
+
+  /// How the training faces were aligned. Empty if they came as crops.
+  [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
 
   /// The scores that `identify` asks a probe to pass, with the people enrolled now.
   [[nodiscard]] Thresholds thresholds() const { return thresholds_; }
@@ -57,7 +63,7 @@ class Gallery {
   template <class Probes>
   [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
     detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
-    return one_or_all<Probes>(identify_batch(detail::batch_of<Batch>(probes), top, policy));
+    return one_or_all<Probes>(identify_batch(batch_of(probes), top, policy));
   }
 
   template <class Probes>
@@ -74,13 +80,13 @@ class Gallery {
       return Verification{claim.verdict, claim.score};
     };
     return one_or_all<Probes>(
-        answer<Verification>(detail::batch_of<Batch>(probes), thresholds(name), claimed, report, policy));
+        answer<Verification>(batch_of(probes), thresholds(name), claimed, report, policy));
   }
 
   /// A row for each person and a column for each probe, with no verdict.
   template <class Probes>
   [[nodiscard]] Matrix<Scalar> score(const Probes& probes, const Execution& policy = {}) const {
-    const Batch batch = detail::batch_of<Batch>(probes);
+    const Batch batch = batch_of(probes);
     Matrix<Scalar> scores(std::ssize(people_), batch.count());
     policy.run_blocks(people_.empty() ? 0 : batch.count(), probes_together, [&](Index first, Index count) {
       scores.middleCols(first, count) =
@@ -93,7 +99,7 @@ class Gallery {
   template <class Samples>
   Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
     require_name(name);
-    const Batch batch = detail::batch_of<Batch>(samples);
+    const Batch batch = batch_of(samples);
     detail::require(batch.count() > 0, "expected a sample of \"", name, "\" to enrol, got none");
     const Index person = find(name);
     Enrolment report{.new_person = !knows(name), .lookalikes = {}};
@@ -143,10 +149,11 @@ class Gallery {
   void save(const std::filesystem::path& path) const { lineament::save(*this, path); }
   static Gallery load(const std::filesystem::path& path) { return lineament::load<Gallery>(path); }
 
-  void save(Writer& out) const { out.write(model_, people_, calibration_); }
+  void save(Writer& out) const { out.write(model_, people_, calibration_, framing_); }
 
   static Gallery load(Reader& in) {
-    return {in.read<Model>(), in.read<std::vector<Person>>(), in.read<Calibration>()};
+    return {in.read<Model>(), in.read<std::vector<Person>>(), in.read<Calibration>(),
+            in.read<std::optional<Framing>>()};
   }
 
  private:
@@ -155,6 +162,13 @@ class Gallery {
 
   /// Enough to reuse the weights, and few enough to stay in cache.
   static constexpr Index probes_together = 16;
+
+  template <class Samples>
+  [[nodiscard]] Batch batch_of(const Samples& samples) const {
+    Batch batch = detail::batch_of<Batch>(samples);
+    detail::require_framed(batch, framing_);
+    return batch;
+  }
 
   /// The person's number, or the next free one.
   [[nodiscard]] Index find(std::string_view name) const {
@@ -240,6 +254,7 @@ class Gallery {
   std::vector<Person> people_;
   Calibration calibration_;
   Thresholds thresholds_;
+  std::optional<Framing> framing_;
 };
 
 }  // namespace lineament

@@ -15,6 +15,7 @@ enum class Verdict {
   stranger,
   ambiguous,
   inconclusive,
+  unconfirmed,
   featureless,
   too_small,
   uncalibrated,
@@ -31,6 +32,8 @@ constexpr std::string_view describe(Verdict verdict) {
       return "ambiguous: two people match equally well";
     case Verdict::inconclusive:
       return "inconclusive: the light and background would match without the face";
+    case Verdict::unconfirmed:
+      return "unconfirmed: too few frames of the track match";
     case Verdict::featureless:
       return "featureless: the image is one flat tone, or noise";
     case Verdict::too_small:

@@ -54,8 +54,13 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
 
   report("fitting", 0, 1);
   CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people);
-  if (strangers) builder.add_strangers(*strangers);
+  if (strangers) {
+    require(strangers->people.empty() || strangers->framing == people.framing,
+            "expected the strangers to be framed as the people are: both as crops, or both as portraits");
+    builder.add_strangers(*strangers);
+  }
   auto cohort = std::move(builder).build(options.notify);
+  require_framed(cohort.samples, people.framing);
   const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
   const std::vector<TailFor> given = trainer.given_tails();
   const Evidence evidence{cohort.members(), cohort.strangers, !given.empty()};
@@ -74,7 +79,10 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
       held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
     }
   }
-  return {std::move(whole), std::move(cohort.people), {evidence, options.false_accept, std::move(tails)}};
+  return {std::move(whole),
+          std::move(cohort.people),
+          {evidence, options.false_accept, std::move(tails)},
+          people.framing};
 }
 
 /// Vectors keep their own scalar. For images it is the caller's choice.

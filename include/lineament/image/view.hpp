@@ -56,6 +56,11 @@ struct Box {
   Index y = 0;
   Index width = 0;
   Index height = 0;
+
+  [[nodiscard]] constexpr Size size() const { return {width, height}; }
+  [[nodiscard]] constexpr Index area() const { return width * height; }
+
+  friend bool operator==(Box, Box) = default;
 };
 
 /// Pixels that somebody else owns, and keeps alive while the view is used.

@@ -75,16 +75,20 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
   return {base / path, named ? row.fields[columns.person] : path};
 }
 
-inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
+inline std::vector<Row> read_table(const std::filesystem::path& list) {
   const Bytes bytes = read_file(list, max_list_bytes, [](std::span<const std::byte> start) {
     require(sniff(as_text(start)).name.empty(),
             "expected a folder or a list of path;person lines, got an image");
     require(!as_text(start).starts_with("PK\3\4"),
             "expected a list in text, got a workbook or archive: save it as CSV");
   });
+  return parse_table(to_utf8(std::string(as_text(bytes))));
+}
+
+inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
   std::vector<FaceFile> files;
   ListColumns columns;
-  for (const Row& row : parse_table(to_utf8(std::string(as_text(bytes))))) {
+  for (const Row& row : read_table(list)) {
     blaming(text("line ", row.line), [&] {
       std::error_code unknown;
       const bool is_file = std::filesystem::is_regular_file(list.parent_path() / row.fields[0], unknown);

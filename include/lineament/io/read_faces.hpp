@@ -2,8 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <utility>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
@@ -31,22 +29,25 @@ inline std::vector<FaceFile> list_faces(const std::filesystem::path& source,
   });
 }
 
+namespace detail {
+
+inline Faces without_images(const std::vector<FaceFile>& files) {
+  Faces faces;
+  for (const auto& [path, person] : files) {
+    faces.people.push_back(person);
+    faces.sources.push_back(path.string());
+  }
+  return faces;
+}
+
+}  // namespace detail
+
 /// An image that cannot be read is an error that gives its path and the cause.
 inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {},
                         const OnProgress& progress = {}) {
-  std::vector<std::optional<Image>> images(files.size());
-  Execution().run_blocks(std::ssize(files), 256, [&](Index first, Index count) {
-    if (progress) progress({"reading", first, std::ssize(files)});
-    policy.run(count, [&](Index i) {
-      detail::at(images, first + i) = read_image(detail::at(files, first + i).path);
-    });
-  });
-  Faces faces;
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    faces.samples.push_back(*std::move(images[i]));
-    faces.people.push_back(files[i].person);
-    faces.sources.push_back(files[i].path.string());
-  }
+  Faces faces = detail::without_images(files);
+  const auto read = [&](Index i) { return read_image(detail::at(files, i).path); };
+  faces.samples = detail::collect_reporting("reading", std::ssize(files), read, progress, policy);
   return faces;
 }
 

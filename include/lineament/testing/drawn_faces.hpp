@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <string>
 #include <vector>
 
 #include <lineament/core/random.hpp>
 #include <lineament/gallery/batches.hpp>
+#include <lineament/image/geometry.hpp>
 #include <lineament/image/grey.hpp>
 
 namespace lineament::testing {
@@ -79,36 +81,81 @@ inline double grain_at(const Matrix<double>& grid, double x, double y) {
   return across(j) + (v - static_cast<double>(j)) * (across(j + 1) - across(j));
 }
 
+/// Everything that one photo of one person depends on. Members are drawn in this order.
+struct Sitting {
+  std::uint64_t identity;
+  Random shot;
+  std::vector<Patch> patches = features(Random(identity), shot);
+  Matrix<double> complexion = 0.07 * Random(~identity).normal<double>(14, 14);
+  double zoom = shot.uniform(0.98, 1.02);
+  double tilt = shot.uniform(-0.03, 0.03);
+  Point shift{shot.uniform(-0.025, 0.025), shot.uniform(-0.025, 0.025)};
+  double exposure = shot.uniform(0.95, 1.05);
+  double side_light = shot.uniform(-0.08, 0.08);
+  double background = shot.uniform(0.2, 0.26);
+
+  static Sitting of(Index person, Index photo, std::uint64_t seed) {
+    const std::uint64_t identity = Random(Random(seed).bits() + detail::to_size(person)).bits();
+    return {identity, Random(Random(identity + 1 + detail::to_size(photo)).bits())};
+  }
+
+  /// From the picture, which spans -1 to 1 each way, to the head.
+  [[nodiscard]] Similarity to_head() const { return {shift, {zoom, -zoom * tilt}}; }
+};
+
 }  // namespace drawing
 
 /// One photo of one person. Photos differ in position, tilt, light, expression and noise.
 inline Image draw_face(Index person, Index photo, Size size = {92, 112}, std::uint64_t seed = 0) {
   require_image_size(size);
-  const std::uint64_t identity = Random(Random(seed).bits() + detail::to_size(person)).bits();
-  Random shot(Random(identity + 1 + detail::to_size(photo)).bits());
-  const std::vector<drawing::Patch> patches = drawing::features(Random(identity), shot);
-  const Matrix<double> complexion = 0.07 * Random(~identity).normal<double>(14, 14);
-  const double zoom = shot.uniform(0.98, 1.02);
-  const double tilt = shot.uniform(-0.03, 0.03);
-  const double shift_x = shot.uniform(-0.025, 0.025);
-  const double shift_y = shot.uniform(-0.025, 0.025);
-  const double exposure = shot.uniform(0.95, 1.05);
-  const double side_light = shot.uniform(-0.08, 0.08);
-  const double background = shot.uniform(0.2, 0.26);
-
+  auto sitting = drawing::Sitting::of(person, photo, seed);
   Plane<double> grey(size.height, size.width);
   for (Index row = 0; row < size.height; ++row) {
     for (Index column = 0; column < size.width; ++column) {
       const double x = (2 * static_cast<double>(column) + 1) / static_cast<double>(size.width) - 1;
       const double y = (2 * static_cast<double>(row) + 1) / static_cast<double>(size.height) - 1;
-      const double head_x = zoom * (x + tilt * y) + shift_x;
-      const double head_y = zoom * (y - tilt * x) + shift_y;
-      const double tone = drawing::tone_at(patches, head_x, head_y, background) *
-                          (1 + drawing::grain_at(complexion, head_x, head_y));
-      grey(row, column) = tone * (exposure + side_light * x) + shot.uniform(-0.008, 0.008);
+      const Point head = sitting.to_head()(Point{x, y});
+      const double tone = drawing::tone_at(sitting.patches, head.x, head.y, sitting.background) *
+                          (1 + drawing::grain_at(sitting.complexion, head.x, head.y));
+      grey(row, column) =
+          tone * (sitting.exposure + sitting.side_light * x) + sitting.shot.uniform(-0.008, 0.008);
     }
   }
   return to_image(grey);
+}
+
+/// The 68 points of that photo, as iBUG 300-W numbers them.
+inline Shape draw_points(Index person, Index photo, Size size = {92, 112}, std::uint64_t seed = 0) {
+  const auto sitting = drawing::Sitting::of(person, photo, seed);
+  Shape points;
+  // Along the edge of a patch, between two angles in half turns. 1 is its left end, and 1.5 its top.
+  const auto along = [&](std::size_t number, int count, double from, double to, double reach = 1) {
+    const drawing::Patch& patch = sitting.patches[number];
+    for (int i = 0; i < count; ++i) {
+      const double angle = std::numbers::pi * (from + (to - from) * i / std::max(count - 1, 1));
+      const auto [x, y] =
+          sitting.to_head().inverse()(Point{patch.x + reach * patch.half_width * std::cos(angle),
+                                            patch.y + reach * patch.half_height * std::sin(angle)});
+      points.push_back({(x + 1) * centre_of(size).x, (y + 1) * centre_of(size).y});
+    }
+  };
+  enum : std::size_t {
+    head = 1,
+    nose = 4,
+    mouth = 5,
+    left_brow = 12,
+    left_eye = 13,
+    right_brow = 15,
+    right_eye = 16
+  };
+  along(head, 17, 1, 0);
+  for (const auto brow : {left_brow, right_brow}) along(brow, 5, 1, 2);
+  for (const double reach : {3, 2, 1, 0}) along(nose, 1, 1.5, 1.5, reach);
+  along(nose, 5, 1, 0);
+  for (const auto eye : {left_eye, right_eye}) along(eye, 6, 1, 3 - 2.0 / 6);
+  along(mouth, 12, 1, 3 - 2.0 / 12);
+  along(mouth, 8, 1, 3 - 2.0 / 8, 0.5);
+  return points;
 }
 
 /// A set of them. Person n is called "synthetic-n".

@@ -1,0 +1,61 @@
+// From pixels to boxes, points and names.
+#include <vector>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/detect/portraits.hpp>
+#include <lineament/detect/skin_detectors.hpp>
+#include <lineament/detect/tracker.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "jobs.hpp"
+
+namespace bench {
+namespace {
+
+void detect(benchmark::State& state, const GroupPhoto& photo, lm::Index threads) {
+  lm::ThreadPool pool(threads);
+  const auto run = [&] { return lm::face_detector().detect(photo.image, lm::Threads(pool)); };
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
+  std::vector<lm::Box> boxes;
+  for (const lm::Detection& face : run()) boxes.push_back(face.box);
+  photo.check(state, boxes);
+}
+
+/// Forty people are enrolled, and five are in view, in colour.
+void name_faces(benchmark::State& state, lm::Size size) {
+  const lm::AnyRecogniser gallery =
+      lm::train_method(lm::Standard::name, lm::portraits(two_hundred_faces().training));
+  const lm::Image frame = lm::to_rgb(GroupPhoto(size, 5).image);
+  lm::Tracker tracker;
+  const auto run = [&] { return tracker.update(lm::identify_faces(gallery, frame)); };
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
+  if (run().size() != 5) state.SkipWithError("not five faces were found");
+  state.counters["frames_a_second"] = {1, benchmark::Counter::kIsIterationInvariantRate};
+  report_peak_memory(state);
+}
+
+void locate(benchmark::State& state) {
+  const GroupPhoto& photo = fifteen_people();
+  const lm::Box box = photo.scene.figures[1].box();
+  for ([[maybe_unused]] auto step : state)
+    benchmark::DoNotOptimize(lm::five_point_landmarks().locate(photo.image, box));
+}
+
+void skin_mask(benchmark::State& state) {
+  const lm::Image frame = lm::to_rgb(fifteen_people().image);
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::skin_model().mask(frame));
+}
+
+[[maybe_unused]] const bool added = [] {
+  using State = benchmark::State;
+  add("vs/detect/lineament", [](State& state) { detect(state, fifteen_people(), 1); });
+  add("photos/detect/1920x1080", [](State& state) { detect(state, {{1920, 1080}, 10}, 1); });
+  add("photos/detect/1920x1080_2_threads", [](State& state) { detect(state, {{1920, 1080}, 10}, 2); });
+  add("photos/name/640x480", [](State& state) { name_faces(state, {640, 480}); });
+  add("photos/name/4000x3000", [](State& state) { name_faces(state, {4000, 3000}); });
+  add("photos/landmarks", locate);
+  return add("photos/skin_mask/640x480", skin_mask);
+}();
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,54 @@
+#include "finder.hpp"
+
+#include <functional>
+#include <utility>
+
+#include <lineament/detect/given.hpp>
+#include <lineament/detect/skin_detectors.hpp>
+#include <lineament/io/read_portraits.hpp>
+
+#include "messages.hpp"
+
+namespace program {
+namespace {
+
+template <lm::Detector Detect>
+Finder finder_of(Detect detector) {
+  return {[detector = std::move(detector)](const lm::ImageView& image, const lm::Execution& policy) {
+    return detector.detect(image, policy);
+  }};
+}
+
+}  // namespace
+
+Finder finder_for(const Arguments& arguments, bool guess) {
+  if (arguments.crops) return finder_of(lm::InCrop{guess});
+  const lm::FaceDetector detector = lm::face_detector().searching({arguments.smallest});
+  return arguments.skin ? finder_of(lm::SkinFiltered{detector}) : finder_of(detector);
+}
+
+lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
+                       const std::optional<lm::Framing>& framing, Needed needed,
+                       const lm::Execution& policy) {
+  ProgressMeter meter;
+  if (!framing) return lm::read_faces(files, policy, std::ref(meter));
+  const lm::PortraitOptions options{.framing = *framing,
+                                    .everybody = needed == Needed::everybody,
+                                    .progress = std::ref(meter),
+                                    .notify = [](const std::string& note) { say(note); }};
+  try {
+    return lm::read_portraits(files, options, finder_for(arguments, /*guess=*/false), policy);
+  } catch (const lm::NoPortrait& error) {
+    lm::detail::fail(error.what(),
+                     arguments.crops ? "" : ". If the images are already cut to faces, pass --crops");
+  }
+}
+
+lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
+                      const Finder& finder, const lm::Execution& policy) {
+  lm::Image image = lm::read_image(path);
+  if (!framing) return image;
+  return lm::detail::blaming(path, [&] { return lm::portrait(image, *framing, finder, policy); });
+}
+
+}  // namespace program

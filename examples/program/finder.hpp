@@ -1,0 +1,50 @@
+// How the program gets from images to faces, as the command line and the model ask.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lineament/detect/photos.hpp>
+#include <lineament/gallery/batches.hpp>
+#include <lineament/io/face_file.hpp>
+
+#include "commands.hpp"
+
+namespace program {
+
+/// A `Detector` of whichever kind the options choose.
+struct Finder {
+  std::function<std::vector<lm::Detection>(const lm::ImageView&, const lm::Execution&)> detect;
+};
+
+/// With --crops, `guess` says whether a crop that shows no clear face is still taken for one.
+Finder finder_for(const Arguments& arguments, bool guess = true);
+
+/// The framing to align to, or nothing if the images are crops for a model of crops.
+template <class Gallery>
+std::optional<lm::Framing> alignment_for(const Arguments& arguments, const Gallery& gallery) {
+  lm::detail::require(
+      arguments.crops || gallery.framing(), arguments.model,
+      " was trained on crops, whose framing is unknown, so it cannot take photos: pass --crops with images "
+      "framed as in training, or train it without --crops");
+  return gallery.framing();
+}
+
+/// The framing that a new model gets.
+inline std::optional<lm::Framing> alignment_for(const Arguments& arguments) {
+  return arguments.crops ? std::nullopt : std::optional(lm::Framing{});
+}
+
+enum class Needed { everybody, anybody };
+
+/// The images as they are, or the dominant face of each. It says which it leaves out.
+lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
+                       const std::optional<lm::Framing>& framing, Needed needed, const lm::Execution& policy);
+
+/// Likewise for one image, which must show a face.
+lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
+                      const Finder& finder, const lm::Execution& policy);
+
+}  // namespace program

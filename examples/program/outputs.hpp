@@ -1,0 +1,48 @@
+// Where the program writes a picture for each input.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include <lineament/io/read_image.hpp>
+#include <lineament/io/write_image.hpp>
+
+#include "commands.hpp"
+
+namespace program {
+
+/// FOLDER/STEM + ENDING for each image, with the folder made. No result may take the place of another, or of
+/// an input.
+inline std::vector<std::filesystem::path> prepare_outputs(const Arguments& arguments,
+                                                          const std::string& ending) {
+  namespace fs = std::filesystem;
+  std::map<fs::path, std::string> taken;
+  for (const std::string& image : arguments.images)
+    taken[fs::weakly_canonical(fs::absolute(image))] = "the input " + image;
+  std::vector<fs::path> paths;
+  for (const std::string& image : arguments.images) {
+    const fs::path& path = paths.emplace_back(fs::path(arguments.output) / fs::path(image).stem() += ending);
+    const auto [rival, fresh] =
+        taken.try_emplace(fs::weakly_canonical(fs::absolute(path)), "the result for " + image);
+    lm::detail::require(fresh, path.string(), " would replace ", rival->second,
+                        ": choose another folder, or rename ", image);
+  }
+  std::error_code error;
+  fs::create_directories(arguments.output, error);
+  lm::detail::require<lm::FileError>(!error, "cannot make the folder ", arguments.output, ": ",
+                                     error.message());
+  return paths;
+}
+
+/// Only an image of the same size can be an earlier result.
+inline void write_result(const std::filesystem::path& path, const lm::Image& image) {
+  lm::detail::require<lm::FileError>(
+      !std::filesystem::exists(path) || lm::read_image(path).size() == image.size(), path.string(),
+      " exists and is not an earlier result: choose another folder, or remove it first");
+  lm::write_image(path, image);
+}
+
+}  // namespace program

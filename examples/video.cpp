@@ -1,0 +1,51 @@
+// Names the faces in a video:  video MODEL SOURCE
+// MODEL was trained on photos. SOURCE is a video file, or the number of a camera.
+#include <exception>
+#include <iostream>
+#include <map>
+#include <string>
+#include <utility>
+
+#include <opencv2/videoio.hpp>
+
+#include <lineament/detect/tracker.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+namespace lm = lineament;
+
+namespace {
+
+/// No pixel is copied.
+lm::ImageView view_of(const cv::Mat& frame) {
+  return {frame.data, {frame.cols, frame.rows}, lm::PixelFormat::bgr8, static_cast<lm::Index>(frame.step[0])};
+}
+
+void watch(const lm::AnyRecogniser& gallery, cv::VideoCapture& video) {
+  lm::Tracker tracker;
+  std::map<lm::Index, std::string> before;  // the name of each track in the last frame
+  cv::Mat frame;
+  for (lm::Index number = 0; video.read(frame); ++number) {
+    std::map<lm::Index, std::string> now;
+    for (const lm::TrackedFace& face : tracker.update(lm::identify_faces(gallery, view_of(frame)))) {
+      const std::string& name = now[face.track] = face.identity.person.value_or("unknown");
+      if (name != before[face.track])
+        std::cout << "frame " << number << ", track " << face.track << ": " << name << std::endl;
+    }
+    before = std::move(now);
+  }
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  if (count != 3) throw lm::InputError("expected a model, and a video file or the number of a camera");
+  const auto gallery = lm::AnyRecogniser::load(words[1]);
+  const std::string source = words[2];
+  const bool camera = !source.empty() && source.find_first_not_of("0123456789") == std::string::npos;
+  cv::VideoCapture video = camera ? cv::VideoCapture(std::stoi(source)) : cv::VideoCapture(source);
+  if (!video.isOpened()) throw lm::FileError("cannot open the video " + source);
+  watch(gallery, video);
+} catch (const std::exception& error) {
+  std::cerr << "video: " << error.what() << '\n';
+  return 2;
+}

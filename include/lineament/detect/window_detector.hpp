@@ -1,0 +1,95 @@
+// Slides a cascade's window over an image at every scale.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <lineament/detect/cascade.hpp>
+#include <lineament/detect/detection.hpp>
+#include <lineament/detect/search.hpp>
+#include <lineament/image/cutout.hpp>
+
+namespace lineament {
+
+class WindowDetector {
+ public:
+  /// A window has this many cells a side, and the face's box is the middle 24 pixels of them.
+  static constexpr Index window = 14;
+  static constexpr double face = 24;
+
+  /// The most pixels that the first scale may have.
+  static constexpr double most_pixels = 1 << 26;
+
+  explicit WindowDetector(Cascade cascade) : cascade_(std::move(cascade)) {
+    detail::require(cascade_.side() == window, "expected a window of ", window, " cells a side, got ",
+                    cascade_.side());
+  }
+
+  [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
+    std::vector<Detection> found = candidates(image, {}, policy);
+    for (Detection& detection : found) detection.box = intersection(detection.box, bounds_of(image));
+    return suppress(std::move(found), same_face);
+  }
+
+  /// The best of each group of like windows. A box may reach over the edge of the image.
+  [[nodiscard]] std::vector<Detection> candidates(const ImageView& image, Search search,
+                                                  const Execution& policy) const {
+    const auto scan = [&](const Channels& channels, Size level) {
+      const double across = 2 * static_cast<double>(image.size().width) / static_cast<double>(level.width);
+      const double down = 2 * static_cast<double>(image.size().height) / static_cast<double>(level.height);
+      std::vector<Detection> found;
+      for (const auto [x, y, sum] : cascade_.scan(channels)) {
+        constexpr Index middle = window / 2 - margin;
+        const Point centre{across * static_cast<double>(x + middle), down * static_cast<double>(y + middle)};
+        found.push_back(
+            {box_of(Similarity::of(centre, face * (across + down) / 4)), static_cast<double>(sum)});
+      }
+      return found;
+    };
+    return suppress(at_every_scale(image, search, scan, policy),
+                    [](Box a, Box b) { return overlap(a, b) > 0.4; });
+  }
+
+  /// Joins the vectors that visit(channels, the image's size at that scale) gives, for four scales an octave.
+  template <class Visit>
+  static auto at_every_scale(const ImageView& image, Search search, const Visit& visit,
+                             const Execution& policy) -> std::invoke_result_t<Visit, Channels, Size> {
+    constexpr Index steps = 4;
+    const double zoom = face / search.smallest_in(image.size());
+    detail::require(zoom * zoom * static_cast<double>(image.size().area()) <= most_pixels, "the ",
+                    image.size(),
+                    " image is too large to search for faces so small: raise the smallest size");
+    const Plane<float> base = grey_at(image, zoomed(image.size(), zoom));
+    const auto shrunk = [](const Plane<float>& plane, double factor) {
+      return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));
+    };
+    const auto chains = policy.collect(steps, [&](Index step) {
+      std::invoke_result_t<Visit, Channels, Size> results;
+      Plane<float> held =
+          step == 0 ? Plane<float>() : shrunk(base, std::exp2(-static_cast<double>(step) / steps));
+      for (const Plane<float>* level = step == 0 ? &base : &held;
+           std::min(level->cols(), level->rows()) >= 2 * (window - 2 * margin);
+           held = shrunk(*level, 0.5), level = &held) {
+        for (auto& result : visit(Channels(*level, margin), Size{level->cols(), level->rows()}))
+          results.push_back(std::move(result));
+      }
+      return results;
+    });
+    std::invoke_result_t<Visit, Channels, Size> all;
+    for (const auto& chain : chains) all.insert(all.end(), chain.begin(), chain.end());
+    return all;
+  }
+
+  void save(Writer& out) const { out.write(cascade_); }
+  static WindowDetector load(Reader& in) { return WindowDetector(in.read<Cascade>()); }
+
+ private:
+  static constexpr Index margin = 3;  // in cells, so that a face may touch the edge or cross it a little
+
+  Cascade cascade_;
+};
+
+}  // namespace lineament

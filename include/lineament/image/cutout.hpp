@@ -1,0 +1,121 @@
+// A piece of an image at a working resolution, and turned views of it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/image/geometry.hpp>
+#include <lineament/image/grey.hpp>
+#include <lineament/image/resize.hpp>
+#include <lineament/kernels/vectors.hpp>
+
+namespace lineament {
+
+/// Each side times the zoom, and at least 1.
+inline Size zoomed(Size size, double zoom) {
+  const auto side = [zoom](Index pixels) {
+    return std::max<Index>(std::lround(zoom * static_cast<double>(pixels)), 1);
+  };
+  return {side(size.width), side(size.height)};
+}
+
+/// As `resampled(to_grey(image), size)`, but a large image is never held whole in floats.
+inline Plane<float> grey_at(const ImageView& image, Size size) {
+  const Index width = image.size().width;
+  const Index height = image.size().height;
+  if (size == image.size()) return to_grey(image);
+  if (size.width > width || size.height > height) return resampled(to_grey(image), size);
+
+  // Rows are shrunk first, each from the few that it covers.
+  Plane<float> rows = Plane<float>::Zero(size.height, width);
+  const double step = static_cast<double>(height) / static_cast<double>(size.height);
+  Execution().run_blocks(height, 16, [&](Index first, Index count) {
+    const Plane<float> band = to_grey(image.crop({0, first, width, count}));
+    for (Index y = 0; y < count; ++y) {
+      const double top = static_cast<double>(first + y) / step;
+      const Index row = std::min(static_cast<Index>(top), size.height - 1);
+      const double within = std::min(static_cast<double>(row + 1) - top, 1 / step);
+      kernels::add_scaled(&rows(row, 0), static_cast<float>(within), &band(y, 0), width);
+      if (within < 1 / step && row + 1 < size.height)
+        kernels::add_scaled(&rows(row + 1, 0), static_cast<float>(1 / step - within), &band(y, 0), width);
+    }
+  });
+  return Resize{size.width, size.height, Resampling::area}.filter(rows);
+}
+
+class Cutout {
+ public:
+  /// The part of the image in `box`, with `zoom` pixels for each of its own if that is fewer.
+  Cutout(const ImageView& image, Box box, double zoom)
+      : box_(visible_part(box, image)),
+        grey_(grey_at(image.crop(box_), zoomed(box_.size(), std::min(zoom, 1.0)))) {}
+
+  /// Enough to view a face of about this pose and its surroundings, with `side` pixels across its box.
+  static Cutout around(const ImageView& image, const Similarity& pose, double side) {
+    return {image, box_of(pose * Similarity::of({}, 2)), side / pose.scale()};
+  }
+
+  /// `place` takes the view's pixels, counted from its centre, to the image's. Sampling is bilinear, and the
+  /// edge pixels run on outwards.
+  [[nodiscard]] Plane<float> view(const Similarity& place, Size size) const {
+    const double across = static_cast<double>(grey_.cols()) / static_cast<double>(box_.width);
+    const double down = static_cast<double>(grey_.rows()) / static_cast<double>(box_.height);
+    const Point first = place(Point{0.5, 0.5} - centre_of(size));
+    const auto line = [](double start, double per_x, double per_y, double gain) {
+      return Line{static_cast<float>(gain * start - 0.5), static_cast<float>(gain * per_x),
+                  static_cast<float>(gain * per_y)};
+    };
+    return sample(line(first.x - static_cast<double>(box_.x), place.axis.x, -place.axis.y, across),
+                  line(first.y - static_cast<double>(box_.y), place.axis.y, place.axis.x, down), size);
+  }
+
+ private:
+  /// One coordinate in `grey_`, as a function of the view's.
+  struct Line {
+    float start;
+    float per_x;
+    float per_y;
+  };
+
+  [[nodiscard]] Plane<float> sample(Line u, Line v, Size size) const {
+    static constexpr int one =
+        256;  // places are rounded to this part of a pixel, so that integers can clamp them
+    Plane<float> result(size.height, size.width);
+    Plane<int> places(3, size.width);
+    kernels::dispatch([=, in = grey_.data(), out = result.data(), width = static_cast<int>(grey_.cols()),
+                       height = static_cast<int>(grey_.rows()), corners = &places(0, 0),
+                       rights = &places(1, 0), downs = &places(2, 0)](auto /*isa*/) LINEAMENT_KERNEL {
+      const int right = width > 1 ? 1 : 0;
+      const int below = height > 1 ? width : 0;
+      for (Index y = 0; y < size.height; ++y) {
+        kernels::vector_loop(size.width, [=, row = static_cast<float>(y)](Index x) LINEAMENT_KERNEL {
+          const auto place = [=](Line line, int count) LINEAMENT_KERNEL {
+            const float exact =
+                line.start + line.per_y * row + line.per_x * static_cast<float>(static_cast<int>(x));
+            return std::max(std::min(static_cast<int>(one * exact + 0.5F), one * (count - 1) - 1), 0);
+          };
+          const int across = place(u, width);
+          const int down = place(v, height);
+          corners[x] = down / one * width + across / one;
+          rights[x] = across % one;
+          downs[x] = down % one;
+        });
+        kernels::vector_loop(size.width, [=, to = out + y * size.width](Index x) LINEAMENT_KERNEL {
+          const auto mix = [](float a, float b, int share) LINEAMENT_KERNEL {
+            return a + static_cast<float>(share) * (b - a) * (1.0F / one);
+          };
+          const int i = corners[x];
+          to[x] = mix(mix(in[i], in[i + right], rights[x]),
+                      mix(in[i + below], in[i + below + right], rights[x]), downs[x]);
+        });
+      }
+    });
+    return result;
+  }
+
+  Box box_;
+  Plane<float> grey_;
+};
+
+}  // namespace lineament

@@ -1,0 +1,27 @@
+// Reading labelled photos, and keeping only the aligned face of each.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <lineament/detect/portraits.hpp>
+#include <lineament/io/read_faces.hpp>
+
+namespace lineament {
+
+/// As `portraits(read_faces(files))`, but the photos are never all held at once.
+template <Detector Detect = FaceDetector>
+Faces read_portraits(const std::vector<FaceFile>& files, const PortraitOptions& options = {},
+                     const Detect& detector = face_detector(), const Execution& policy = {}) {
+  const Faces listed = detail::without_images(files);
+  return detail::portraits(
+      listed.people, listed.sources, [&](Index i) { return read_image(detail::at(files, i).path); }, options,
+      detector, policy);
+}
+
+inline Faces read_portraits(const std::filesystem::path& source, const PortraitOptions& options = {},
+                            const Execution& policy = {}) {
+  return read_portraits(list_faces(source), options, face_detector(), policy);
+}
+
+}  // namespace lineament
