@@ -22,6 +22,8 @@ target_include_directories(lineament INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURC
 target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads)
 
 include(cmake/lineament-io.cmake)
+set(lineament_rtl_dir ${PROJECT_SOURCE_DIR}/include/lineament/fpga/rtl)
+include(cmake/lineament-fpga.cmake)
 
 if(LINEAMENT_INSTALL)
   include(cmake/install.cmake)

@@ -1,7 +1,8 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/lineament)
-configure_package_config_file(cmake/lineament-config.cmake.in lineament-config.cmake INSTALL_DESTINATION ${package_dir})
+configure_package_config_file(cmake/lineament-config.cmake.in lineament-config.cmake INSTALL_DESTINATION ${package_dir}
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(lineament-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
 install(DIRECTORY include/lineament TYPE INCLUDE)
@@ -9,4 +10,4 @@ install(FILES LICENSE TYPE DOC)
 install(TARGETS lineament EXPORT lineament-targets)
 install(EXPORT lineament-targets NAMESPACE lineament:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/lineament-config.cmake ${PROJECT_BINARY_DIR}/lineament-config-version.cmake
-              cmake/lineament-io.cmake DESTINATION ${package_dir})
+              cmake/lineament-io.cmake cmake/lineament-fpga.cmake DESTINATION ${package_dir})

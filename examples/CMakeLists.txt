@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(lineament_program program/main.cpp program/manage.cpp program/recognise.cpp program/train.cpp
-                                 program/upscale.cpp program/evaluate.cpp program/finder.cpp program/answers.cpp)
+                                 program/upscale.cpp program/evaluate.cpp program/finder.cpp program/answers.cpp
+                                 program/accelerator.cpp)
 set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament)
 target_compile_definitions(lineament_program PRIVATE LINEAMENT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lineament_program PRIVATE lineament_methods CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -11,12 +12,19 @@ if(LINEAMENT_INSTALL)
 endif()
 
 set(lineament_examples demo eigenfaces msvd_psa tom_2dpca lma alsr own_matcher plain_vectors)
+if(TARGET lineament_cores)
+  list(APPEND lineament_examples fpga)
+endif()
 set(lineament_examples ${lineament_examples} PARENT_SCOPE)  # the tests run each
 foreach(example IN LISTS lineament_examples)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE lineament::io)
 endforeach()
 target_link_libraries(alsr PRIVATE lineament_methods)
+if(TARGET lineament_cores)
+  target_link_libraries(fpga PRIVATE lineament_methods lineament_cores)
+  target_link_libraries(lineament_program PRIVATE lineament_cores)
+endif()
 
 find_package(OpenCV QUIET COMPONENTS core videoio)
 if(OpenCV_FOUND)

@@ -22,16 +22,15 @@ lm::ImageView view_of(const cv::Mat& frame) {
 
 void watch(const lm::AnyRecogniser& gallery, cv::VideoCapture& video) {
   lm::Tracker tracker;
-  std::map<lm::Index, std::string> before;  // the name of each track in the last frame
+  std::map<lm::Index, std::string> names;  // of the latest tracks
   cv::Mat frame;
   for (lm::Index number = 0; video.read(frame); ++number) {
-    std::map<lm::Index, std::string> now;
     for (const lm::TrackedFace& face : tracker.update(lm::identify_faces(gallery, view_of(frame)))) {
-      const std::string& name = now[face.track] = face.identity.person.value_or("unknown");
-      if (name != before[face.track])
+      const std::string name = face.identity.person.value_or("unknown");
+      if (std::exchange(names[face.track], name) != name)
         std::cout << "frame " << number << ", track " << face.track << ": " << name << std::endl;
     }
-    before = std::move(now);
+    while (names.size() > 1000) names.erase(names.begin());
   }
 }
 

@@ -2,7 +2,7 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-set(suites core kernels image features cluster regress subspace match superres detect gallery eval recipes real_sets io)
+set(suites core kernels image features cluster regress subspace match superres detect gallery eval recipes real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")
@@ -12,6 +12,10 @@ if(TARGET lineament_program)
   set_source_files_properties(program/program_test.cpp PROPERTIES COMPILE_DEFINITIONS "${programs}")
 else()
   list(FILTER sources EXCLUDE REGEX /program_test.cpp$)
+endif()
+
+if(NOT TARGET lineament_cores)
+  list(FILTER sources EXCLUDE REGEX /fpga/core_test.cpp$)
 endif()
 
 add_executable(lineament_tests support/main.cpp support/oracles.cpp ${sources})
@@ -25,6 +29,21 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND lineament_tests --test-suite=${suite})
   set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+if(TARGET lineament_cores)
+  target_link_libraries(lineament_tests PRIVATE lineament_cores)
+  add_executable(netlist_bench EXCLUDE_FROM_ALL fpga/netlist.cpp)  # here on the RTL; netlist.sh builds its own
+  target_link_libraries(netlist_bench PRIVATE lineament_cores)
+
+  find_program(LINEAMENT_YOSYS yosys)
+  find_program(LINEAMENT_NEXTPNR nextpnr-ice40)
+  if(LINEAMENT_YOSYS AND LINEAMENT_NEXTPNR)
+    add_test(NAME fpga/synthesis COMMAND ${lineament_synthesise})
+    add_test(NAME fpga/netlist COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fpga/netlist.sh ${PROJECT_BINARY_DIR}/synthesis)
+    set_tests_properties(fpga/synthesis PROPERTIES FIXTURES_SETUP netlist)
+    set_tests_properties(fpga/netlist PROPERTIES FIXTURES_REQUIRED netlist)
+  endif()
+endif()
 
 # Each of these passes if its part of core/misfits.cpp draws our own message from the compiler.
 function(add_misfit name message)

@@ -9,6 +9,7 @@
 
 #include <lineament/io/annotate.hpp>
 
+#include "accelerator.hpp"
 #include "messages.hpp"
 #include "outputs.hpp"
 
@@ -23,6 +24,7 @@ struct Outcome {
   std::filesystem::path drawing{};
   std::vector<Face> faces{};
   std::optional<std::string> error{};
+  std::optional<std::int64_t> device_cycles{};
 };
 
 void draw(const Outcome& outcome, const lm::Image& image) {
@@ -42,7 +44,8 @@ void attempt(Outcome& outcome, const Work& work) {
   }
 }
 
-void examine_together(std::span<Outcome> outcomes, const Examine& examine) {
+void examine_together(std::span<Outcome> outcomes, const Examine& examine, Accelerator& accelerator,
+                      const lm::Execution& host) {
   std::vector<lm::Image> images;
   std::vector<Outcome*> readable;
   for (Outcome& outcome : outcomes) {
@@ -51,7 +54,8 @@ void examine_together(std::span<Outcome> outcomes, const Examine& examine) {
   }
   std::vector<std::vector<Face>> faces;
   try {
-    faces = examine(images);
+    outcomes.front().device_cycles =
+        accelerator.run([&](const lm::Execution& policy) { faces = examine(images, policy); }, host);
   } catch (const lm::InputError& error) {
     for (Outcome* const outcome : readable) outcome->error = outcome->path + ": " + error.what();
   }
@@ -82,6 +86,7 @@ Json as_json(const Face& face) {
 std::string as_json(const Outcome& outcome) {
   Json line{{"image", outcome.path}, {"faces", Json::array()}};
   if (outcome.error) line["error"] = *outcome.error;
+  if (outcome.device_cycles) line["device_cycles"] = *outcome.device_cycles;
   for (const Face& face : outcome.faces) line["faces"].push_back(as_json(face));
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';  // a path need not be UTF-8
 }
@@ -110,6 +115,8 @@ Status answer_each(const Arguments& arguments, lm::Index together, const Examine
                    const lm::Execution& policy) {
   const auto drawings = arguments.output.empty() ? std::vector<std::filesystem::path>()
                                                  : prepare_outputs(arguments, ".faces.png");
+  const auto accelerator = Accelerator::chosen_by(arguments);
+  if (arguments.device != "cpu") together = 1;  // so that each image has its own count of cycles
   Status status = done;
   ProgressMeter meter;
   // Answers are printed a stretch at a time, so memory does not grow with the number of images.
@@ -121,7 +128,8 @@ Status answer_each(const Arguments& arguments, lm::Index together, const Examine
           outcomes.push_back(
               {lm::detail::at(arguments.images, i), drawings.empty() ? "" : lm::detail::at(drawings, i)});
         policy.run_blocks(count, together, [&](lm::Index from, lm::Index length) {
-          examine_together({&lm::detail::at(outcomes, from), lm::detail::to_size(length)}, examine);
+          examine_together({&lm::detail::at(outcomes, from), lm::detail::to_size(length)}, examine,
+                           *accelerator, policy);
         });
         for (const Outcome& outcome : outcomes) {
           if (outcome.error) {
@@ -131,6 +139,7 @@ Status answer_each(const Arguments& arguments, lm::Index together, const Examine
           std::cout << (arguments.json ? as_json(outcome) : as_text(outcome, arguments.crops));
         }
       });
+  accelerator->summarise();
   return status;
 }
 

@@ -18,7 +18,8 @@ struct Face {
 };
 
 /// The faces of each of a few images.
-using Examine = std::function<std::vector<std::vector<Face>>(std::span<const lm::Image>)>;
+using Examine =
+    std::function<std::vector<std::vector<Face>>(std::span<const lm::Image>, const lm::Execution&)>;
 
 /// `together` images are examined at once. One that fails gets an error of its own, and the rest go on.
 Status answer_each(const Arguments& arguments, lm::Index together, const Examine& examine,

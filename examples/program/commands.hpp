@@ -25,6 +25,7 @@ struct Arguments {
   std::string test;
   std::string output;
   std::string format = "png";
+  std::string device = "cpu";
   std::string person;
   std::vector<std::string> images;
   double false_accept = lm::default_false_accept;

@@ -33,14 +33,16 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
   ProgressMeter meter;
   if (!framing) return lm::read_faces(files, policy, std::ref(meter));
   const lm::PortraitOptions options{.framing = *framing,
-                                    .everybody = needed == Needed::everybody,
+                                    .everybody = needed.everybody,
+                                    .least_side = needed.least_side,
                                     .progress = std::ref(meter),
                                     .notify = [](const std::string& note) { say(note); }};
   try {
     return lm::read_portraits(files, options, finder_for(arguments, /*guess=*/false), policy);
   } catch (const lm::NoPortrait& error) {
-    lm::detail::fail(error.what(),
-                     arguments.crops ? "" : ". If the images are already cut to faces, pass --crops");
+    lm::detail::fail(error.what(), arguments.crops || needed.least_side > 0
+                                       ? ""
+                                       : ". If the images are already cut to faces, pass --crops");
   }
 }
 

@@ -37,7 +37,11 @@ inline std::optional<lm::Framing> alignment_for(const Arguments& arguments) {
   return arguments.crops ? std::nullopt : std::optional(lm::Framing{});
 }
 
-enum class Needed { everybody, anybody };
+/// What `read_samples` asks of its images.
+struct Needed {
+  bool everybody = true;
+  lm::Index least_side = 0;
+};
 
 /// The images as they are, or the dominant face of each. It says which it leaves out.
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,

@@ -46,6 +46,7 @@ class CommandLine {
 
     command = add_for_model("identify", "Say who each face is, or that it is a stranger", &identify);
     add_answer_options(command);
+    add_device(command);
     command->add_option("--top", given_.top, "How many candidates to list")
         ->check(CLI::Range(1, 1 << 30))
         ->capture_default_str();
@@ -61,6 +62,7 @@ class CommandLine {
     command->add_option("--format", given_.format)
         ->check(CLI::IsMember({"png", "pgm"}))
         ->capture_default_str();
+    add_device(command);
     add_threads(command);
 
     command = add("evaluate", "Compare methods on your own labelled faces", &evaluate);
@@ -144,6 +146,14 @@ class CommandLine {
     command->add_option("IMAGE", given_.images, "The images")->required();
     command->add_flag("--json", given_.json, "Print a line of JSON for each image");
     command->add_option("--draw", given_.output, "A folder for a copy of each image with its faces marked");
+  }
+
+  void add_device(CLI::App* command) {
+    command
+        ->add_option("--device", given_.device,
+                     "fpga-sim runs the integer kernels on the simulated FPGA core")
+        ->check(CLI::IsMember({"cpu", "fpga-sim"}))
+        ->capture_default_str();
   }
 
   void add_threads(CLI::App* command) {

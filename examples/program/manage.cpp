@@ -38,7 +38,8 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   lm::Faces faces;
   std::string advice;
   const lm::Enrolment report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
-    faces = read_samples(arguments, files, alignment_for(arguments, gallery), Needed::everybody, policy);
+    faces = read_samples(arguments, files, alignment_for(arguments, gallery),
+                         {.least_side = gallery.calibration().least_side()}, policy);
     advice = gallery.calibration().advice();
     return gallery.enrol(arguments.person, faces.samples, policy);
   });

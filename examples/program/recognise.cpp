@@ -21,12 +21,12 @@ lm::AnyRecogniser load_for_probing(const Arguments& arguments) {
   return gallery;
 }
 
-/// Photos go one at a time. in_photo(photo) gives the faces of one.
+/// Photos go one at a time. in_photo(photo, policy) gives the faces of one.
 template <class InPhoto>
 Status answer_photos(const Arguments& arguments, const InPhoto& in_photo, const lm::Execution& policy) {
-  const auto examine = [&](std::span<const lm::Image> photos) {
+  const auto examine = [&](std::span<const lm::Image> photos, const lm::Execution& chosen) {
     Answers answers;
-    for (const lm::Image& photo : photos) answers.push_back(in_photo(photo));
+    for (const lm::Image& photo : photos) answers.push_back(in_photo(photo, chosen));
     return answers;
   };
   return answer_each(arguments, 1, examine, policy);
@@ -36,9 +36,9 @@ Status answer_photos(const Arguments& arguments, const InPhoto& in_photo, const 
 
 Status detect(const Arguments& arguments, const lm::Execution& policy) {
   const Finder finder = finder_for(arguments);
-  const auto in_photo = [&](const lm::Image& photo) {
+  const auto in_photo = [&](const lm::Image& photo, const lm::Execution& chosen) {
     std::vector<Face> faces;
-    for (lm::Detection& place : finder.detect(photo, policy)) faces.push_back({std::move(place)});
+    for (lm::Detection& place : finder.detect(photo, chosen)) faces.push_back({std::move(place)});
     return faces;
   };
   return answer_photos(arguments, in_photo, policy);
@@ -49,18 +49,18 @@ Status identify(const Arguments& arguments, const lm::Execution& policy) {
   const lm::Top top{arguments.top};
   if (alignment_for(arguments, gallery)) {
     const Finder finder = finder_for(arguments);
-    const auto in_photo = [&](const lm::Image& photo) {
+    const auto in_photo = [&](const lm::Image& photo, const lm::Execution& chosen) {
       std::vector<Face> faces;
-      for (lm::SeenFace& seen : lm::identify_faces(gallery, photo, finder, top, policy))
+      for (lm::SeenFace& seen : lm::identify_faces(gallery, photo, finder, top, chosen))
         faces.push_back(
             {arguments.crops ? lm::Detection{bounds_of(photo)} : seen.place, std::move(seen.identity)});
       return faces;
     };
     return answer_photos(arguments, in_photo, policy);
   }
-  const auto in_crops = [&](std::span<const lm::Image> crops) {
+  const auto in_crops = [&](std::span<const lm::Image> crops, const lm::Execution& chosen) {
     Answers answers;
-    for (lm::Identification& identity : gallery.identify(crops, top, policy))
+    for (lm::Identification& identity : gallery.identify(crops, top, chosen))
       answers.push_back({{{bounds_of(crops[answers.size()])}, std::move(identity)}});
     return answers;
   };

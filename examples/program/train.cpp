@@ -54,10 +54,11 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   const auto read = [&](const std::string& source, lm::Unnamed unnamed, Needed needed) {
     return read_samples(arguments, lm::list_faces(source, unnamed), alignment_for(arguments), needed, policy);
   };
-  const lm::Faces people = read(arguments.source, lm::Unnamed::error, Needed::everybody);
-  const lm::Faces strangers = arguments.strangers.empty()
-                                  ? lm::Faces{}
-                                  : read(arguments.strangers, lm::Unnamed::separate_person, Needed::anybody);
+  const lm::Faces people = read(arguments.source, lm::Unnamed::error, {});
+  const lm::Faces strangers =
+      arguments.strangers.empty()
+          ? lm::Faces{}
+          : read(arguments.strangers, lm::Unnamed::separate_person, {.everybody = false});
 
   require_nobody_lost(arguments.model, people);
 

@@ -6,6 +6,7 @@
 
 #include <lineament/recipes/any_recogniser.hpp>
 
+#include "accelerator.hpp"
 #include "finder.hpp"
 #include "messages.hpp"
 #include "outputs.hpp"
@@ -17,6 +18,7 @@ Status upscale(const Arguments& arguments, const lm::Execution& policy) {
   lm::detail::require(gallery.model().can_upscale(), arguments.model, " is a model of ",
                       gallery.model().kind().method,
                       ", which restores no faces: train one with --method alsr");
+  const auto accelerator = Accelerator::chosen_by(arguments);
   const std::vector<std::filesystem::path> paths = prepare_outputs(arguments, '.' + arguments.format);
   Arguments as_crops;
   as_crops.crops = true;
@@ -26,7 +28,11 @@ Status upscale(const Arguments& arguments, const lm::Execution& policy) {
     try {
       const lm::Image small =
           read_sample(lm::detail::at(arguments.images, i), gallery.framing(), finder, policy);
-      write_result(lm::detail::at(paths, i), gallery.model().upscale(small, policy));
+      accelerator->run(
+          [&](const lm::Execution& chosen) {
+            write_result(lm::detail::at(paths, i), gallery.model().upscale(small, chosen));
+          },
+          policy);
       return {};
     } catch (const lm::FileError& error) {
       return error.what();
@@ -35,6 +41,7 @@ Status upscale(const Arguments& arguments, const lm::Execution& policy) {
   for (const std::string& error : errors) {
     if (!error.empty()) say(error);
   }
+  accelerator->summarise();
   const lm::Index written = std::ranges::count(errors, "");
   say("wrote ", count_of(written, "face", "faces"), " to ", arguments.output,
       "; a restored face is an estimate, not evidence of what someone looks like");

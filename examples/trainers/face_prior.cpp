@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/detect/portraits.hpp>
 #include <lineament/eval/splits.hpp>
 #include <lineament/features/texture.hpp>
 #include <lineament/gallery/reference.hpp>
@@ -57,7 +58,7 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
                                     lm::NearestNeighbour<lm::WaryCosine>{});
   const auto strangers = lm::train(witness, singles, {}, policy);
   std::ostringstream out;
-  out << "inline constexpr Reference face_prior_reference{{{{\n";
+  out << "{{{{\n";
   for (const lm::detail::TailFor& kind : strangers.calibration().tails().all) {
     if (kind.templates != lm::detail::Against::all) continue;
     out << '{';
@@ -68,7 +69,7 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
   const auto likeness =
       likeness_of(lm::detail::Trainer<std::remove_const_t<decltype(witness)>, float>(witness, cohort, policy),
                   cohort, policy);
-  out << "}}}, " << likeness.median_between() << ", " << likeness.upper_quartile_within() << "};\n";
+  out << "}}}, " << likeness.median_between() << ", " << likeness.upper_quartile_within() << "},\n";
   return out.str();
 }
 
@@ -84,12 +85,19 @@ void train(trainer::Arguments words, const lm::Execution& policy) {
     part.insert(part.end(), photos.begin(), photos.end());
   }
   const lm::Packed prior(fit_prior(lm::subset(faces, fitted), policy));
+  const auto reference = [&](const auto& frame) {
+    return reference_source(prior, frame(lm::subset(faces, singles)), frame(lm::subset(faces, albums)),
+                            policy);
+  };
+  const std::string of_crops = reference([](const lm::Faces& photos) { return framed(photos, close_frame); });
+  const std::string of_portraits = reference([&](const lm::Faces& photos) {
+    return lm::portraits(photos, {.everybody = false}, lm::face_detector(), policy);
+  });
   trainer::print_header(
       "// Made by examples/trainers/face_prior.cpp from Labeled Faces in the Wild (Huang, Ramesh, Berg and\n"
       "// Learned-Miller 2007): the directions of face_texture() that best tell its people apart.\n",
       "\n#include <lineament/core/packed.hpp>\n#include <lineament/gallery/reference.hpp>\n",
-      reference_source(prior, framed(lm::subset(faces, singles), close_frame),
-                       framed(lm::subset(faces, albums), close_frame), policy) +
+      "inline constexpr References face_prior_references{\n" + of_crops + of_portraits + "};\n" +
           prior.source("face_prior"));
 }
 

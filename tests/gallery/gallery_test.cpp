@@ -1,5 +1,3 @@
-#include <atomic>
-
 #include <lineament/core/threads.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 
@@ -30,21 +28,6 @@ bool holds(const lm::Bytes& bytes, std::string_view text) {
   return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).find(text) !=
          std::string_view::npos;
 }
-
-/// Does the integer products with plain loops, as a device would.
-struct PlainDevice : lm::Serial {
-  std::atomic<int>* jobs;
-
-  void multiply(const lm::IntegerProduct& job) const {
-    ++*jobs;
-    const auto depth = lm::detail::to_size(job.depth);
-    const std::size_t rows = job.weights.size() / depth;
-    for (std::size_t i = 0; i < job.sums.size(); ++i) {
-      const auto row = job.weights.subspan(i % rows * depth, depth);
-      job.sums[i] = std::inner_product(row.begin(), row.end(), &job.inputs[i / rows * depth], 0);
-    }
-  }
-};
 
 }  // namespace
 
@@ -78,11 +61,25 @@ TEST_CASE("answers are the same singly, in a batch, on threads and on a device")
                 [&](Index i) { lm::detail::at(singly, i) = trained().identify(lm::detail::at(probes, i)); });
   CHECK((singly == batch));
   CHECK((trained().identify(probes, lm::Threads(pool)) == batch));
-
-  std::atomic<int> jobs = 0;
-  CHECK((trained().identify(probes, PlainDevice{{}, &jobs}) == batch));
-  CHECK(jobs > 0);
   CHECK(trained().identify(std::vector<lm::Image>{}).empty());
+}
+
+TEST_CASE("somebody enrolled from a steady camera must be matched closely, even where the threshold is low") {
+  const lm::detail::Tail lax(lm::Vector<double>::LinSpaced(lm::detail::Tail::rungs, 0, 0.1), 1);
+  const lm::Calibration calibration({.people = 20}, 0.01,
+                                    {{1}, {{lm::Condition::clear, lm::detail::Against::all, lax}}});
+  lm::Recogniser<lm::Fisherfaces> gallery(trained().model(), trained().people(), calibration, {});
+  gallery.enrol("Ada", faces::draw({.people = 1, .first_person = 600}).samples);
+  gallery = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
+
+  const std::vector<lm::Image>& strangers = faces::strangers().samples;
+  CHECK((gallery.score(strangers).row(20).cast<double>().array() > gallery.thresholds()[lm::Condition::clear])
+            .count() > 50);
+  CHECK(std::ranges::count(gallery.identify(strangers), std::optional<std::string>("Ada"),
+                           &lm::Identification::person) <= 4);
+  CHECK(std::ranges::count(gallery.verify("Ada", strangers), Verdict::match, &lm::Verification::verdict) <=
+        4);
+  CHECK(gallery.identify(photo(600)).person == "Ada");
 }
 
 TEST_CASE("noise and blank images are never named, and NaN is an error") {

@@ -215,4 +215,36 @@ TEST_CASE_TEMPLATE("the matchers beyond the plain cosine keep the laws, and scor
                        lm::Matrix<double>{{-31, 1}, {1, 0}}) < tolerance<Scalar>);  // 16^1.25 = 32
 }
 
+TEST_CASE_TEMPLATE("a search by codes gives exactly the best of the scores", Scalar, float, double) {
+  lm::Random random(3);
+  const auto check = [&](const auto& matcher, lm::Index length, lm::Index each, Scalar spread) {
+    const auto [samples, labels] =
+        lm::testing::Blobs{.classes = 2200 / each, .each = each, .length = length, .spread = spread}
+            .template draw<Scalar>();
+    lm::Matrix<Scalar> probes = samples.leftCols(19) + random.normal<Scalar>(length, 19) / 8;
+    probes.col(0).setZero();
+    probes.col(1) *= 1000;
+    probes.col(2) = samples.col(2);
+    auto store = matcher.fit(samples, labels, {});
+    const auto agrees = [&] {
+      on_every_instruction_set([&] {
+        for (const lm::Index top : {1, 5, 3000})
+          CHECK((lm::leaders(store, probes, top, {}) == lm::leaders_in(store.score(probes), top)));
+      });
+    };
+    store.enrol(samples, labels);
+    agrees();
+    store.enrol(samples.leftCols(3), std::vector<lm::Index>{9, 8, 7});  // ties
+    store.forget(4);
+    agrees();
+    store.enrol(30 * samples.leftCols(1), std::vector<lm::Index>{5});  // beyond the scale
+    agrees();
+  };
+  check(lm::NearestNeighbour<lm::Euclidean>{}, 33, 1, 1);
+  check(lm::NearestNeighbour<lm::Euclidean>{}, 2, 10, static_cast<Scalar>(0.001));
+  check(lm::NearestNeighbour<lm::Cosine>{}, 64, 4, 1);
+  check(lm::NearestAndMean{}, 17, 5, 1);
+  check(lm::EitherSign{lm::NearestNeighbour<lm::Cosine>{}}, 8, 2, 1);
+}
+
 TEST_SUITE_END();

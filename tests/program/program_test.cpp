@@ -249,4 +249,18 @@ TEST_CASE_FIXTURE(Office, "from photos to named faces") {
 #endif
 }
 
+#if defined(LINEAMENT_SIMULATOR)
+TEST_CASE_FIXTURE(Office, "the simulated core gives the same answers, and its cycles") {
+  const std::string command = "lineament identify m 3.pgm 500.pgm --crops --json";
+  const Run simulated = run(command + " --device fpga-sim");
+  CHECK(simulated.messages == Mention{"products on the device"});
+  std::vector<Json> lines = simulated.lines();
+  for (Json& line : lines) {
+    CHECK(line["device_cycles"] > 0);
+    line.erase("device_cycles");
+  }
+  CHECK(lines == run(command).lines());
+}
+#endif
+
 TEST_SUITE_END();

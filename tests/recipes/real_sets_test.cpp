@@ -102,4 +102,12 @@ TEST_CASE("people are named in whole photos" * doctest::skip(no_data)) {
             .ranked_first > 0.99);
 }
 
+TEST_CASE("somebody enrolled from another camera does not attract its strangers" * doctest::skip(no_data)) {
+  const lm::Faces others = read("yaleb-dark.train.csv");
+  const lm::Groups albums = lm::members_of(lm::number_people(others.people));
+  lm::AnyRecogniser gallery = train("default", "orl-strangers", true);
+  gallery.enrol(others.people[0], lm::subset(others, albums[0]).samples);
+  CHECK(faces::tally(gallery, probes_of(gallery, others, false)).misnamed < 0.02);
+}
+
 TEST_SUITE_END();

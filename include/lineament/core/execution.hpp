@@ -6,13 +6,13 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/integer_jobs.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
@@ -21,24 +21,12 @@ using Task = std::function<void(Index)>;
 
 /// A cheap handle whose `for_each(count, task)` calls task(0), ..., task(count - 1) in any order, waits
 /// for them all, and rethrows an exception from one. A task may itself call `for_each`.
+/// It may also take over `multiply(IntegerProduct)` and `search(IntegerSearch)`, and hear of the kernels that
+/// stay with `ran_on_host(terms)`.
 template <class Policy>
 concept ExecutionPolicy = requires(const Policy policy, const Task task) {
   policy.for_each(Index{}, task);
   Policy(policy);
-};
-
-/// sums[j * rows + i] = (row i of weights) . (row j of inputs), exactly. Each row holds `depth` values.
-struct IntegerProduct {
-  std::span<const std::int8_t> weights;
-  std::span<const std::int8_t> inputs;
-  Index depth = 0;
-  std::span<std::int32_t> sums;
-};
-
-/// A policy that takes the quantised products away from the host.
-template <class Policy>
-concept OffloadingPolicy = ExecutionPolicy<Policy> && requires(const Policy policy, IntegerProduct job) {
-  policy.multiply(job);
 };
 
 struct Serial {
@@ -56,9 +44,12 @@ class Execution {
   template <ExecutionPolicy Policy>
   Execution(Policy policy)  // NOLINT(google-explicit-constructor): converting is its purpose
       : loop_([policy](Index count, const Task& task) { policy.for_each(count, task); }) {
-    if constexpr (OffloadingPolicy<Policy>) {
+    if constexpr (requires { &Policy::multiply; })
       multiply_ = [policy](const IntegerProduct& job) { policy.multiply(job); };
-    }
+    if constexpr (requires { &Policy::search; })
+      search_ = [policy](const IntegerSearch& job) { policy.search(job); };
+    if constexpr (requires { &Policy::ran_on_host; })
+      on_host_ = [policy](std::int64_t terms) { policy.ran_on_host(terms); };
   }
 
   /// The same policy, but work throws `Cancelled` soon after a stop is requested.
@@ -98,15 +89,21 @@ class Execution {
     return results;
   }
 
-  /// Gives the job to the policy's device, or returns false if it has none.
-  [[nodiscard]] bool offload(const IntegerProduct& job) const {
-    if (multiply_) multiply_(job);
-    return static_cast<bool>(multiply_);
+  /// Whether the policy takes such jobs. Only then may it be given one.
+  [[nodiscard]] bool multiplies() const { return static_cast<bool>(multiply_); }
+  [[nodiscard]] bool searches() const { return static_cast<bool>(search_); }
+  void multiply(const IntegerProduct& job) const { multiply_(job); }
+  void search(const IntegerSearch& job) const { search_(job); }
+
+  void ran_on_host(Index rows, Index columns, Index depth) const {
+    if (on_host_) on_host_(std::int64_t{rows} * columns * depth);
   }
 
  private:
   std::function<void(Index, const Task&)> loop_;
   std::function<void(const IntegerProduct&)> multiply_;
+  std::function<void(const IntegerSearch&)> search_;
+  std::function<void(std::int64_t)> on_host_;
   std::stop_token stop_;
 };
 

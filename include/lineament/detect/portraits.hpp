@@ -21,6 +21,9 @@ struct PortraitOptions {
   /// Whether it is an error if all of a person's photos are left out.
   bool everybody = true;
 
+  /// An aligned face with a shorter side is left out too.
+  Index least_side = 0;
+
   OnProgress progress{};
 
   /// Hears of each photo that is left out, and why.
@@ -40,7 +43,11 @@ Faces portraits(const std::vector<std::string>& people, const std::vector<std::s
   };
   const auto take = [&](Index i) -> std::optional<Image> {
     try {
-      return portrait(photo_at(i), options.framing, detector, policy);
+      Image face = portrait(photo_at(i), options.framing, detector, policy);
+      require<NoPortrait>(shorter_side(face) >= options.least_side,
+                          "its face is too small: ", shorter_side(face),
+                          " pixels across once aligned, where ", options.least_side, " are needed");
+      return face;
     } catch (const NoPortrait& error) {
       at(faults, i) = printable(text("left out ", source(i), ": ", error.what()));
       return std::nullopt;

@@ -59,9 +59,10 @@ class WindowDetector {
                              const Execution& policy) -> std::invoke_result_t<Visit, Channels, Size> {
     constexpr Index steps = 4;
     const double zoom = face / search.smallest_in(image.size());
-    detail::require(zoom * zoom * static_cast<double>(image.size().area()) <= most_pixels, "the ",
-                    image.size(),
-                    " image is too large to search for faces so small: raise the smallest size");
+    detail::require(
+        zoom * zoom * static_cast<double>(image.size().area()) <= most_pixels &&
+            zoom * static_cast<double>(std::max(image.size().width, image.size().height)) <= max_image_side,
+        "the ", image.size(), " image is too large to search for faces so small: raise the smallest size");
     const Plane<float> base = grey_at(image, zoomed(image.size(), zoom));
     const auto shrunk = [](const Plane<float>& plane, double factor) {
       return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <lineament/gallery/trainer.hpp>
 
@@ -74,6 +75,10 @@ class AnyPipeline {
     return held_->score_settings(settings, policy);
   }
 
+  [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top, const Execution& policy) const {
+    return held_->leaders(probes, top, policy);
+  }
+
   [[nodiscard]] bool can_upscale() const { return held_->can_upscale(); }
 
   [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const {
@@ -113,6 +118,8 @@ class AnyPipeline {
     [[nodiscard]] virtual Matrix<float> score(const Batch& probes, const Execution& policy) const = 0;
     [[nodiscard]] virtual Matrix<float> score_settings(std::span<const Setting> settings,
                                                        const Execution& policy) const = 0;
+    [[nodiscard]] virtual std::vector<Leaders> leaders(const Batch& probes, Index top,
+                                                       const Execution& policy) const = 0;
     [[nodiscard]] virtual bool can_upscale() const = 0;
     [[nodiscard]] virtual Image upscale(const ImageView& face, const Execution& policy) const = 0;
     virtual void save(Writer& out) const = 0;
@@ -146,6 +153,11 @@ class AnyPipeline {
     [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
                                                const Execution& policy) const override {
       return model.score_settings(settings, policy);
+    }
+
+    [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top,
+                                               const Execution& policy) const override {
+      return lineament::leaders(model, probes, top, policy);
     }
 
     [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy) const override {

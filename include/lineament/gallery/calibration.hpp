@@ -153,6 +153,15 @@ class Calibration {
     return result;
   }
 
+  /// Those thresholds, all raised by as much as takes the one for clear probes to the person's floor.
+  [[nodiscard]] Thresholds for_person(Thresholds shared, const Person& person) const {
+    if (!person.floor || *person.floor <= shared[Condition::clear]) return shared;
+    const detail::ScoreScale& scale = tails_.scale;
+    const double rise = scale.stretch(*person.floor) - scale.stretch(shared[Condition::clear]);
+    for (double& bar : shared.values) bar = scale.restore(scale.stretch(bar) + rise);
+    return shared;
+  }
+
   void save(Writer& out) const {
     out.write(evidence_.people, evidence_.strangers, evidence_.reference, false_accept_, tails_.scale.perfect,
               tails_.all, tails_.least_side);

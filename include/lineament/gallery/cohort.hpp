@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,6 +23,7 @@ struct Cohort {
   std::vector<Index> labels;
   std::vector<Person> people;
   Index strangers = 0;
+  std::optional<Framing> framing{};
 
   [[nodiscard]] Index members() const { return std::ssize(people); }
   [[nodiscard]] bool is_member(Index label) const { return label < members(); }

@@ -22,9 +22,9 @@ struct Voice {
   /// It is left out when there are fewer people to train on.
   Index least_people = 1;
 
-  /// A member with a reference is a witness. It takes part only when the people are too few to calibrate.
-  /// No score then exceeds its own, so its reference bounds what strangers reach.
-  const Reference* reference = nullptr;
+  /// A member with references is a witness. It takes part only when the people are too few to calibrate.
+  /// No score then exceeds its own, so they bound what strangers reach.
+  const References* references = nullptr;
 };
 
 template <Trainable Recipe>

@@ -180,10 +180,12 @@ class Trainer<Recipe, Scalar, Ensemble<Recipes...>> {
   Trainer(const Recipe& recipe, const Cohort<Batch>& cohort, const Execution& policy) {
     const auto seat = [&]<class Part>(const Member<Part>& member) {
       Seat<Part> taken{member.voice, std::nullopt};
-      const Reference* const reference = member.voice.reference;
-      if (reference != nullptr && !Evidence{cohort.members()}.rests_on_strangers()) return taken;
+      const References* const references = member.voice.references;
+      if (references != nullptr && !Evidence{cohort.members()}.rests_on_strangers()) return taken;
       taken.trainer.emplace(member.recipe, cohort, policy);
-      if (reference != nullptr) given_ = likeness_of(*taken.trainer, cohort, policy).tails_from(*reference);
+      if (const Reference* const reference =
+              references != nullptr ? references->for_framing(cohort.framing) : nullptr)
+        given_ = likeness_of(*taken.trainer, cohort, policy).tails_from(*reference);
       return taken;
     };
     seats_ = std::apply([&](const auto&... member) { return std::tuple{seat(member)...}; },
@@ -199,7 +201,7 @@ class Trainer<Recipe, Scalar, Ensemble<Recipes...>> {
       const Voice& voice = seat.voice;
       if (!seat.trainer || std::ssize(fitted.people) < voice.least_people) return std::nullopt;
       return {{seat.trainer->fit(fitted, enrolled, policy), voice.weights, voice.ignores_light,
-               voice.reference != nullptr}};
+               voice.references != nullptr}};
     };
     return Model(
         std::apply([&](const auto&... seat) { return typename Model::Members{fit_one(seat)...}; }, seats_));

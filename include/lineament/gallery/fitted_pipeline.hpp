@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <lineament/core/fitted_stages.hpp>
+#include <lineament/core/leaders.hpp>
 #include <lineament/core/pipeline.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/features.hpp>
@@ -140,6 +141,10 @@ class FittedPipeline {
 
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {
     return learned_.store().score(encode(probes, policy), policy);
+  }
+
+  [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top, const Execution& policy) const {
+    return lineament::leaders(learned_.store(), encode(probes, policy), top, policy);
   }
 
   /// A setting is a weighted mean of the corners, so affine stages need not run again.

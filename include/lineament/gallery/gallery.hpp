@@ -10,10 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/leaders.hpp>
 #include <lineament/core/model_file.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/judge.hpp>
+#include <lineament/gallery/newcomers.hpp>
 #include <lineament/gallery/results.hpp>
 
 namespace lineament {
@@ -51,12 +53,14 @@ class Gallery {
   /// How the training faces were aligned. Empty if they came as crops.
   [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
 
-  /// The scores that `identify` asks a probe to pass, with the people enrolled now.
+  /// The scores that `identify` asks a probe to pass, with the people enrolled now. Somebody with a `rise`
+  /// needs more.
   [[nodiscard]] Thresholds thresholds() const { return thresholds_; }
 
   /// The scores that `verify` asks a probe to pass.
   [[nodiscard]] Thresholds thresholds(std::string_view name) const {
-    return calibration_.thresholds(std::span(&detail::at(people_, number_of(name)), 1));
+    const Person& person = detail::at(people_, number_of(name));
+    return calibration_.for_person(calibration_.thresholds({&person, 1}), person);
   }
 
   /// One probe gives an `Identification`; a range or matrix of them gives a vector of those.
@@ -75,12 +79,19 @@ class Gallery {
   template <class Probes>
   [[nodiscard]] auto verify(std::string_view name, const Probes& probes, const Execution& policy = {}) const {
     const Index person = number_of(name);
-    const auto claimed = [person](const Scalar* /*scores*/) { return person; };
-    const auto report = [](const Scalar* /*scores*/, const detail::Claim& claim) {
-      return Verification{claim.verdict, claim.score};
+    const auto claimed = [&](const Batch& block) {
+      const Matrix<Scalar> scores = model_.score(block, policy);
+      std::vector<Leaders> claims;
+      for (Index j = 0; j < scores.cols(); ++j)
+        claims.push_back({{person, static_cast<double>(scores(person, j))}});
+      return claims;
     };
-    return one_or_all<Probes>(
-        answer<Verification>(batch_of(probes), thresholds(name), claimed, report, policy));
+    const auto report = [](const Leaders& claim, Verdict verdict) {
+      return Verification{verdict, claim.front().score};
+    };
+    return one_or_all<Probes>(answer<Verification>(batch_of(probes),
+                                                   calibration_.thresholds({&detail::at(people_, person), 1}),
+                                                   claimed, report, policy));
   }
 
   /// A row for each person and a column for each probe, with no verdict.
@@ -88,9 +99,9 @@ class Gallery {
   [[nodiscard]] Matrix<Scalar> score(const Probes& probes, const Execution& policy = {}) const {
     const Batch batch = batch_of(probes);
     Matrix<Scalar> scores(std::ssize(people_), batch.count());
-    policy.run_blocks(people_.empty() ? 0 : batch.count(), probes_together, [&](Index first, Index count) {
-      scores.middleCols(first, count) =
-          model_.score(batch.select(detail::numbers_from(first, count)), policy);
+    if (people_.empty()) return scores;
+    in_blocks(batch, policy, [&](Index first, const Batch& block) {
+      scores.middleCols(first, block.count()) = model_.score(block, policy);
     });
     return scores;
   }
@@ -121,6 +132,10 @@ class Gallery {
     require_distinct_names(people);
     detail::at(people, person).added += batch.count();
     for (Index i = 0; i < batch.count(); ++i) detail::at(people, person).shadowed += Index{batch.shadowed(i)};
+    if constexpr (std::same_as<Batch, detail::ImageBatch>) {
+      std::optional<double>& floor = detail::at(people, person).floor;
+      floor = std::max(floor, detail::floor_for(model_, calibration_, person, batch, policy));
+    }
     change(std::move(people),
            [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
     return report;
@@ -161,7 +176,7 @@ class Gallery {
   friend class Gallery;
 
   /// Enough to reuse the weights, and few enough to stay in cache.
-  static constexpr Index probes_together = 16;
+  static constexpr Index probes_together = std::same_as<Batch, detail::ImageBatch> ? 16 : 64;
 
   template <class Samples>
   [[nodiscard]] Batch batch_of(const Samples& samples) const {
@@ -198,24 +213,28 @@ class Gallery {
     }
   }
 
-  /// From a probe's score for each person, `claimed` picks one, and `report` makes the result once the claim
-  /// is judged.
-  template <class Result, class Claimed, class Report>
+  template <class Visit>
+  static void in_blocks(const Batch& probes, const Execution& policy, const Visit& visit) {
+    policy.run_blocks(probes.count(), probes_together, [&](Index first, Index count) {
+      visit(first, probes.select(detail::numbers_from(first, count)));
+    });
+  }
+
+  /// shortlist(block) gives some people for each probe. The first is judged, and `report` makes the result.
+  template <class Result, class Shortlist, class Report>
   [[nodiscard]] std::vector<Result> answer(const Batch& probes, const Thresholds& bars,
-                                           const Claimed& claimed, const Report& report,
+                                           const Shortlist& shortlist, const Report& report,
                                            const Execution& policy) const {
     std::vector<Result> results(detail::to_size(probes.count()));
-    policy.run_blocks(probes.count(), probes_together, [&](Index first, Index count) {
-      const Batch block = probes.select(detail::numbers_from(first, count));
-      const Matrix<Scalar> scores = model_.score(block, policy);
+    in_blocks(probes, policy, [&](Index first, const Batch& block) {
+      const std::vector<Leaders> lists = shortlist(block);
       std::vector<detail::Claim> claims;
-      for (Index j = 0; j < count; ++j) {
-        const Index person = claimed(&scores(0, j));
-        claims.push_back({person, static_cast<double>(scores(person, j))});
-      }
-      detail::judge(model_, calibration_, bars, block, claims, policy);
-      for (Index j = 0; j < count; ++j)
-        detail::at(results, first + j) = report(&scores(0, j), detail::at(claims, j));
+      for (const Leaders& list : lists)
+        claims.push_back({list.front().person, list.front().score,
+                          calibration_.for_person(bars, detail::at(people_, list.front().person))});
+      detail::judge(model_, calibration_, block, claims, policy);
+      for (Index j = 0; j < block.count(); ++j)
+        detail::at(results, first + j) = report(detail::at(lists, j), detail::at(claims, j).verdict);
     });
     return results;
   }
@@ -225,27 +244,21 @@ class Gallery {
     if (people_.empty())
       return std::vector(detail::to_size(probes.count()),
                          Identification{std::nullopt, Verdict::empty_gallery, {}});
-    const auto best = [&](const Scalar* scores) {
-      return std::max_element(scores, scores + people_.size()) - scores;
+    // The second shows a tie.
+    const auto best = [&](const Batch& block) {
+      return lineament::leaders(model_, block, std::max<Index>(top.count, 2), policy);
     };
-    const auto report = [&](const Scalar* scores, const detail::Claim& claim) {
-      return rank(scores, claim.verdict, top);
+    const auto report = [&](const Leaders& list, Verdict verdict) {
+      return identification(list, verdict, top);
     };
     return answer<Identification>(probes, thresholds_, best, report, policy);
   }
 
-  /// Among equal scores, the person enrolled first comes first.
-  [[nodiscard]] Identification rank(const Scalar* scores, Verdict verdict, Top top) const {
-    std::vector<Index> order = detail::numbers_from(0, std::ssize(people_));
-    const Index sorted = std::min(std::max<Index>(top.count, 2), std::ssize(order));
-    std::partial_sort(order.begin(), order.begin() + sorted, order.end(),
-                      [&](Index a, Index b) { return std::pair(scores[b], a) < std::pair(scores[a], b); });
-
-    const bool tied = sorted > 1 && scores[order[0]] == scores[order[1]];
+  [[nodiscard]] Identification identification(const Leaders& list, Verdict verdict, Top top) const {
+    const bool tied = list.size() > 1 && list[0].score == list[1].score;
     Identification result{std::nullopt, verdict == Verdict::match && tied ? Verdict::ambiguous : verdict, {}};
-    for (const Index person : std::span(order).first(detail::to_size(std::min(top.count, sorted)))) {
-      result.candidates.push_back({detail::at(people_, person).name, static_cast<double>(scores[person])});
-    }
+    for (const Leader leader : std::span(list).first(std::min(detail::to_size(top.count), list.size())))
+      result.candidates.push_back({detail::at(people_, leader.person).name, leader.score});
     if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
     return result;
   }

@@ -15,6 +15,7 @@ namespace lineament::detail {
 struct Claim {
   Index person;
   double score;
+  Thresholds bars;
   Verdict verdict = Verdict::stranger;
 };
 
@@ -22,7 +23,7 @@ struct Claim {
 /// can pass on that alone, so a match stands only if the probe's setting, without the face, does not pass.
 template <class Model>
 void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Claim>& claims,
-                   const Thresholds& bars, const Execution& policy) {
+                   const Execution& policy) {
   std::vector<Index> examined;
   std::vector<Setting> settings;
   for (Index j = 0; j < probes.count(); ++j) {
@@ -32,7 +33,7 @@ void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Cla
       at(claims, j).verdict = Verdict::featureless;
       continue;
     }
-    if (at(claims, j).score <= bars[Condition::shadowed] && is_shadowed(thumbnail)) {
+    if (at(claims, j).score <= at(claims, j).bars[Condition::shadowed] && is_shadowed(thumbnail)) {
       at(claims, j).verdict = Verdict::stranger;
       continue;
     }
@@ -43,14 +44,14 @@ void cross_examine(const Model& model, const ImageBatch& probes, std::vector<Cla
   const auto scores = model.score_settings(settings, policy);
   for (Index i = 0; i < scores.cols(); ++i) {
     Claim& claim = at(claims, at(examined, i));
-    const double bar = bars.for_side(probes.side(at(examined, i)));
+    const double bar = claim.bars.for_side(probes.side(at(examined, i)));
     if (static_cast<double>(scores(claim.person, i)) > bar) claim.verdict = Verdict::inconclusive;
   }
 }
 
 /// Gives a verdict to the claim about each probe.
 template <class Model, class Batch>
-void judge(const Model& model, const Calibration& calibration, const Thresholds& bars, const Batch& probes,
+void judge(const Model& model, const Calibration& calibration, const Batch& probes,
            std::vector<Claim>& claims, const Execution& policy) {
   for (Index j = 0; j < probes.count(); ++j) {
     Claim& claim = at(claims, j);
@@ -60,11 +61,11 @@ void judge(const Model& model, const Calibration& calibration, const Thresholds&
       claim.verdict = Verdict::too_small;
     } else if (!calibration.can_name()) {
       claim.verdict = Verdict::uncalibrated;
-    } else if (claim.score > bars.for_side(probes.side(j))) {
+    } else if (claim.score > claim.bars.for_side(probes.side(j))) {
       claim.verdict = Verdict::match;
     }
   }
-  if constexpr (std::same_as<Batch, ImageBatch>) cross_examine(model, probes, claims, bars, policy);
+  if constexpr (std::same_as<Batch, ImageBatch>) cross_examine(model, probes, claims, policy);
 }
 
 }  // namespace lineament::detail

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -35,15 +36,18 @@ struct Person {
   /// Those among them that are in shadow, and so attract strangers in a like shadow.
   Index shadowed = 0;
 
+  /// Set at enrolment by `floor_for`: a clear probe must pass this too, whatever the gallery's threshold.
+  std::optional<double> floor{};
+
   [[nodiscard]] Index templates() const { return trained + added; }
 
   friend bool operator==(const Person&, const Person&) = default;
 
-  void save(Writer& out) const { out.write(name, trained, added, shadowed); }
+  void save(Writer& out) const { out.write(name, trained, added, shadowed, floor); }
 
   static Person load(Reader& in) {
     Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>(),
-                  in.read<std::int32_t>()};
+                  in.read<std::int32_t>(), in.read<std::optional<double>>()};
     require_name(person.name);
     Reader::expect(person.trained >= 0 && person.added >= 0 && person.shadowed >= 0 && person.templates() > 0,
                    "a template for each person");

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
@@ -23,6 +24,18 @@ struct Reference {
   /// Of the scores between different people, and of each photo's best among its own person's others.
   double median_between = 0;
   double upper_quartile_within = 0;
+};
+
+/// Aligned faces are more alike than crops.
+struct References {
+  Reference crops;
+  Reference portraits;
+
+  /// There is none for a framing other than the default.
+  [[nodiscard]] const Reference* for_framing(const std::optional<Framing>& framing) const {
+    if (!framing) return &crops;
+    return framing == Framing{} ? &portraits : nullptr;
+  }
 };
 
 namespace detail {

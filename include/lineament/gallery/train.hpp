@@ -60,6 +60,7 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
     builder.add_strangers(*strangers);
   }
   auto cohort = std::move(builder).build(options.notify);
+  cohort.framing = people.framing;
   require_framed(cohort.samples, people.framing);
   const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
   const std::vector<TailFor> given = trainer.given_tails();

@@ -80,7 +80,11 @@ inline Condition condition_of(const ImageView& image) {
 inline Image degraded(const ImageView& image, Condition condition, bool keep_size, Random random) {
   if (condition == Condition::clear) return Image(image);
   if (condition == Condition::shadowed) return to_image(shadowed(to_grey(image), random));
-  const Plane<float> small = resampled(to_grey(image), {least_sides[condition], least_sides[condition]});
+  // Strangers may score highest at either end of a band. Only `side_20` has no small condition above it to
+  // show that.
+  const bool sharpest = condition == Condition::side_20 && random.below(2) == 0;
+  const Index side = sharpest ? least_sides[Condition::clear] - 1 : least_sides[condition];
+  const Plane<float> small = resampled(to_grey(image), {side, side});
   return to_image(keep_size ? resampled(small, image.size()) : small);
 }
 

@@ -65,8 +65,10 @@ struct Jitter {
   }
 };
 
-/// The image itself, then views moved by `step` each way and zoomed, and each of them also mirrored.
-inline std::vector<Jitter> jitters(double step = 0.04, double zoom = 0.05) {
+/// The image itself, then views moved a little each way and zoomed, and each of them also mirrored.
+inline std::vector<Jitter> jitters() {
+  constexpr double step = 0.04;
+  constexpr double zoom = 0.05;
   std::vector<Jitter> all;
   for (Jitter view : {Jitter{},
                       {step, step, 1 - zoom},

@@ -38,10 +38,6 @@ struct Lanes {
   static constexpr int count = sizeof(Values) / sizeof(Scalar);
   using Masks = Pack<Bits<Scalar>, count>;
 
-  LINEAMENT_KERNEL static void absolute(Values& x) {
-    x = reinterpret_cast<Values>(reinterpret_cast<Masks>(x) & std::numeric_limits<Bits<Scalar>>::max());
-  }
-
   /// max(x, 0).
   LINEAMENT_KERNEL static void rectify(Values& x) {
     const auto bits = reinterpret_cast<Masks>(x);

@@ -22,6 +22,7 @@ struct Nearest {
 template <class Scalar>
 Nearest<Scalar> nearest(const Panels<Scalar>& centres, const MatrixView<Scalar>& samples,
                         const Execution& policy) {
+  policy.ran_on_host(centres.rows(), samples.cols(), samples.rows());
   Nearest<Scalar> result{std::vector<Index>(detail::to_size(samples.cols())), Vector<Scalar>(samples.cols())};
   policy.run_blocks(samples.cols(), 256, [&](Index first, Index count) {
     const Matrix<Scalar> distances =

@@ -61,6 +61,17 @@ class Panels {
     resize(kept, depth_);
   }
 
+  [[nodiscard]] Panels select(const std::vector<Index>& chosen) const {
+    Panels some;
+    some.resize(std::ssize(chosen), depth_);
+    for (Index i = 0; i < some.rows_; ++i) {
+      const T* const from = row(detail::at(chosen, i));
+      T* const to = some.row(i);
+      for (Index k = 0; k < depth_ * height; k += height) to[k] = from[k];
+    }
+    return some;
+  }
+
   /// Each row as a column of a matrix.
   [[nodiscard]] Matrix<T> columns() const {
     Matrix<T> result(depth_, rows_);

@@ -28,6 +28,7 @@ template <class Term, class Scalar, class Packer>
 Matrix<Scalar> blocked_product(Index rows, const Packer& pack, const MatrixView<Scalar>& right, Part part,
                                const Execution& policy) {
   if (right.rows() == 0) return Matrix<Scalar>::Zero(rows, right.cols());
+  policy.ran_on_host(rows, right.cols(), right.rows());
   Matrix<Scalar> result(rows, right.cols());
   if (part == Part::lower_triangle) result.setZero();
   const bool hugs_diagonal = part == Part::lower_triangle && rows <= 4 * Block::max_rows;

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include <lineament/core/archive.hpp>
+#include <lineament/core/checksum.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/byte_term.hpp>
 #include <lineament/kernels/magnitude.hpp>
@@ -127,19 +129,23 @@ class QuantisedVectors {
 template <class Scalar>
 class QuantisedWeights {
  public:
-  explicit QuantisedWeights(QuantisedVectors<Scalar> rows) : rows_(std::move(rows)), panels_(rows_.quads()) {}
+  explicit QuantisedWeights(QuantisedVectors<Scalar> rows)
+      : rows_(std::move(rows)),
+        panels_(rows_.quads()),
+        identity_(detail::checksum(std::as_bytes(whole(rows_.codes()))) + detail::to_size(rows_.count())) {}
 
   [[nodiscard]] const QuantisedVectors<Scalar>& rows() const { return rows_; }
 
   /// The exact inner product of the codes of each row with those of each input.
   [[nodiscard]] Matrix<std::int32_t> code_products(const QuantisedVectors<Scalar>& inputs,
                                                    const Execution& policy) const {
+    if (!policy.multiplies())
+      return inputs.unbiased(all_pairs<ByteTerm, Quad>(panels_, inputs.quads(), policy));
     Matrix<std::int32_t> sums(rows_.count(), inputs.count());
-    const auto whole = [](auto& matrix) { return std::span(matrix.data(), detail::to_size(matrix.size())); };
-    if (policy.offload({whole(rows_.codes()), whole(inputs.codes()), rows_.codes().rows(), whole(sums)})) {
-      return sums;
-    }
-    return inputs.unbiased(all_pairs<ByteTerm, Quad>(panels_, inputs.quads(), policy));
+    policy.multiply({{rows_.codes().data(), rows_.count(), rows_.codes().rows(), identity_},
+                     whole(inputs.codes()),
+                     whole(sums)});
+    return sums;
   }
 
   /// The inner product of each rounded row with each rounded input.
@@ -152,8 +158,14 @@ class QuantisedWeights {
   static QuantisedWeights load(Reader& in) { return QuantisedWeights(in.read<QuantisedVectors<Scalar>>()); }
 
  private:
+  template <class Dense>
+  static auto whole(Dense& matrix) -> std::span<std::remove_pointer_t<decltype(matrix.data())>> {
+    return {matrix.data(), detail::to_size(matrix.size())};
+  }
+
   QuantisedVectors<Scalar> rows_;
   Panels<Quad> panels_;
+  std::uint64_t identity_;
 };
 
 }  // namespace lineament::kernels

@@ -33,7 +33,7 @@ struct TileJob {
   Index depth;
   Columns<const T> right;
   Index columns;
-  Columns<T> out;  // indexed by left row and right column
+  Columns<T> out;  // indexed by left row, counted from `first_row`, and right column
   bool add_to_out = false;
 };
 
@@ -78,7 +78,7 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   }
   const Index height = std::min(Vectors * lanes, job.end_row - row);
   for (int j = 0; j < Width; ++j) {
-    T* const out = job.out.at(row, column + j);
+    T* const out = job.out.at(row - job.first_row, column + j);
     Index i = 0;
     for (; i + lanes <= height; i += lanes) {
       Values sum;
@@ -122,6 +122,7 @@ template <class Term, class T>
 Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Execution& policy,
                     Index first_k = 0) {
   const Index columns = right.cols();
+  policy.ran_on_host(left.rows(), columns, right.rows());
   Matrix<T> result(left.rows(), columns);
   // A block of rows stays in cache while the columns pass. A task is long enough to repay waking a thread.
   constexpr Index cached_values = Index{1} << 16;
@@ -145,7 +146,7 @@ Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Exe
                           .depth = right.rows(),
                           .right = {right.col(column).data(), right.outerStride()},
                           .columns = std::min(width, columns - column),
-                          .out = {result.col(column).data(), left.rows()}});
+                          .out = {&result(row, column), left.rows()}});
     }
   });
   return result;

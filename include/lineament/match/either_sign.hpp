@@ -18,6 +18,9 @@ class EitherSignStore : public Store {
     return Store::score(probes, policy).cwiseMax(Store::score(Matrix<Scalar>(-probes), policy));
   }
 
+  /// The store's own would go by one sign.
+  void leaders() = delete;
+
   static EitherSignStore load(Reader& in) { return EitherSignStore(in.read<Store>()); }
 };
 

@@ -1,5 +1,6 @@
 // What `NearestNeighbour` compares by. A metric's `scores` compares every template with every probe, and
-// is larger for more alike. It may also `prepare` each template and probe, and state its `perfect_score`.
+// is larger for more alike. It may also `prepare` each template and probe, state its `perfect_score`, and
+// give the `best_beyond` a distance between prepared samples, which lets a search pass most templates over.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <string_view>
 
 #include <lineament/core/archive.hpp>
+#include <lineament/kernels/elementwise.hpp>
 #include <lineament/kernels/terms.hpp>
 #include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
@@ -18,12 +20,16 @@ namespace lineament {
 struct Euclidean {
   static constexpr std::string_view name = "euclidean";
   static constexpr double perfect_score() { return 0; }
+  static constexpr double best_beyond(double distance) { return -distance; }
 
   template <class Scalar>
   static Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates, const MatrixView<Scalar>& probes,
                                const Execution& policy, Index first_value = 0) {
-    return -kernels::all_pairs<kernels::SquaredDifferenceTerm, Scalar>(templates, probes, policy, first_value)
-                .cwiseSqrt();
+    Matrix<Scalar> sums =
+        kernels::all_pairs<kernels::SquaredDifferenceTerm, Scalar>(templates, probes, policy, first_value);
+    kernels::square_roots(sums.data(), sums.size());  // Eigen's would round by the place in the matrix
+    kernels::scale<Scalar>(sums.data(), -1, sums.size());
+    return sums;
   }
 };
 
@@ -55,6 +61,7 @@ struct SummedEuclidean {
 struct Cosine {
   static constexpr std::string_view name = "cosine";
   static constexpr double perfect_score() { return 1; }
+  static constexpr double best_beyond(double distance) { return 1 - distance * distance / 2; }
 
   template <class Scalar>
   static void prepare(Matrix<Scalar>& samples, const Execution& /*policy*/) {

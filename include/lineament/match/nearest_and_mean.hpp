@@ -1,6 +1,7 @@
 // The matcher that goes by both a person's nearest template and their mean one.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -46,6 +47,25 @@ class NearestAndMeanStore {
     kernels::require_length(probes, sums_.rows());
     const Matrix<Scalar> nearest = nearest_.score(probes, policy);
     return (nearest + Cosine::scores<Scalar>(means_, directions(probes), policy)) / 2;
+  }
+
+  /// Exactly the best of `score`. The nearest templates are searched for a few more people than are wanted,
+  /// and that settles it if nobody else could make up the gap with their mean.
+  [[nodiscard]] std::vector<Leaders> leaders(const MatrixView<Scalar>& probes, Index top,
+                                             const Execution& policy = {}) const {
+    if (!nearest_.sifts(policy)) return leaders_in(score(probes, policy), top);
+    std::vector<Leaders> found = nearest_.leaders(probes, 4 * std::min(top, people()), policy);
+    Matrix<Scalar> means = Cosine::scores<Scalar>(means_, directions(probes), policy);
+    for (Index j = 0; j < means.cols(); ++j) {
+      Leaders& best = detail::at(found, j);
+      const auto last_nearest = static_cast<Scalar>(best.back().score);
+      for (auto& [person, value] : best)
+        value = static_cast<double>((static_cast<Scalar>(value) + std::exchange(means(person, j), -8)) / 2);
+      keep_best(best, top);
+      if (best.back().score <= static_cast<double>((last_nearest + means.col(j).maxCoeff()) / 2))
+        best = leaders_in(score(probes.col(j), policy), top).front();
+    }
+    return found;
   }
 
   void save(Writer& out) const { out.write(nearest_, sums_); }

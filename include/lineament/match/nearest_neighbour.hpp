@@ -1,12 +1,17 @@
 // The matcher that gives each person the score of their nearest template.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
+#include <lineament/kernels/coded_rows.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/match/metrics.hpp>
 #include <lineament/match/owners.hpp>
@@ -33,16 +38,34 @@ class Neighbours {
   }
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
-    owners_.enrol(labels, samples.cols(), [&] { templates_.append(prepared(samples, policy)); });
+    owners_.enrol(labels, samples.cols(), [&] { append(prepared(samples, policy)); });
   }
 
   void forget(Index person) {
-    owners_.forget(person, [&](const auto& is_theirs) { templates_.erase_if(is_theirs); });
+    owners_.forget(person, [&](const auto& is_theirs) {
+      templates_.erase_if(is_theirs);
+      codes_.erase_if(is_theirs);
+    });
   }
 
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
+    return score_all(prepared(probes, policy), policy);
+  }
+
+  /// Whether `leaders` goes by the codes. On the host, a few templates are scored sooner than they are
+  /// sifted.
+  [[nodiscard]] bool sifts(const Execution& policy) const {
+    return coded() && owners_.templates() >= (policy.searches() ? 1 : 2048);
+  }
+
+  /// Exactly the best of `score`.
+  [[nodiscard]] std::vector<Leaders> leaders(const MatrixView<Scalar>& probes, Index top,
+                                             const Execution& policy = {}) const {
     const Matrix<Scalar> ready = prepared(probes, policy);
-    return owners_.best<Scalar>(metric_.scores(templates_, MatrixView<Scalar>(ready), policy));
+    if constexpr (bounded) {
+      if (sifts(policy)) return sift(ready, std::min(top, people()), policy);
+    }
+    return leaders_in(score_all(ready, policy), top);
   }
 
   void save(Writer& out) const { out.write(length_, metric_, owners_, templates_.columns()); }
@@ -54,11 +77,67 @@ class Neighbours {
     Reader::expect(
         templates.cols() == result.owners_.templates() && templates.rows() == result.templates_.depth(),
         "templates of the metric's length, and an owner for each");
-    result.templates_.append(templates);
+    result.append(templates);
     return result;
   }
 
  private:
+  static constexpr bool bounded = requires { Metric::best_beyond(0.0); };
+
+  [[nodiscard]] bool coded() const {
+    return bounded && templates_.depth() <= kernels::CodedRows<Scalar>::max_depth;
+  }
+
+  void append(const Matrix<Scalar>& ready) {
+    templates_.append(ready);
+    try {
+      if (coded()) codes_.follow(templates_);
+    } catch (...) {
+      templates_.erase_if([kept = templates_.rows() - ready.cols()](Index i) { return i >= kept; });
+      throw;
+    }
+  }
+
+  [[nodiscard]] Matrix<Scalar> score_all(const MatrixView<Scalar>& ready, const Execution& policy) const {
+    return owners_.best<Scalar>(metric_.scores(templates_, ready, policy));
+  }
+
+  /// A shortlist, then a longer one for the probes that it does not settle, and at last every template.
+  [[nodiscard]] std::vector<Leaders> sift(const Matrix<Scalar>& ready, Index top,
+                                          const Execution& policy) const {
+    std::vector<Leaders> found(detail::to_size(ready.cols()));
+    std::vector<Index> open = detail::numbers_from(0, ready.cols());
+    // More templates leave more within the rounding. A device is quickest with the short list that it can
+    // rank.
+    const Index spare = 11 + (policy.searches() ? 0 : std::lround(std::cbrt(owners_.templates())));
+    const Index first_length = top * detail::ceil_div(owners_.templates(), people()) + spare;
+    for (const Index length : {first_length, 16 * first_length}) {
+      if (open.empty()) break;
+      const auto lists =
+          codes_.nearest(select_columns(ready, open), std::min(length, owners_.templates()), policy);
+      for (std::size_t i = 0; i < open.size(); ++i)
+        detail::at(found, open[i]) = settled(lists[i], ready.col(open[i]), top, policy);
+      std::erase_if(open, [&](Index probe) { return !detail::at(found, probe).empty(); });
+    }
+    for (const Index probe : open)
+      detail::at(found, probe) = leaders_in(score_all(ready.col(probe), policy), top).front();
+    return found;
+  }
+
+  /// Nobody, unless the last of the leaders beats whatever a template off the list can score.
+  [[nodiscard]] Leaders settled(const kernels::Shortlist& list, const MatrixView<Scalar>& probe, Index top,
+                                const Execution& policy) const {
+    const Leaders best =
+        owners_.leaders(list.rows, metric_.scores(templates_.select(list.rows), probe, policy), top);
+    const double rest = Metric::best_beyond(list.beyond);
+    const double rounding = 4 * static_cast<double>(templates_.depth() + 4) *
+                            static_cast<double>(std::numeric_limits<Scalar>::epsilon());
+    const bool beats =
+        std::ssize(best) == top &&
+        best.back().score > rest + rounding * std::max(std::abs(rest), Metric::perfect_score());
+    return beats || std::ssize(list.rows) == owners_.templates() ? best : Leaders();
+  }
+
   [[nodiscard]] Matrix<Scalar> prepared(const MatrixView<Scalar>& samples, const Execution& policy) const {
     kernels::require_samples(samples, length_);
     Matrix<Scalar> result = samples;
@@ -70,6 +149,7 @@ class Neighbours {
   Metric metric_;
   Owners owners_;
   kernels::Panels<Scalar> templates_;
+  kernels::CodedRows<Scalar> codes_;  // of the same, if `coded()`
 };
 
 /// `Metric` is `Euclidean`, `SummedEuclidean`, `Cosine`, `WaryCosine` or `ChiSquare`.

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/archive.hpp>
 #include <lineament/core/labels.hpp>
+#include <lineament/core/leaders.hpp>
 
 namespace lineament {
 
@@ -50,6 +52,21 @@ class Owners {
       }
     }
     return result;
+  }
+
+  /// The same for one probe's scores against some of the templates, cut to the `top` best people.
+  template <class Scalar>
+  [[nodiscard]] Leaders leaders(const std::vector<Index>& some, const Matrix<Scalar>& scores,
+                                Index top) const {
+    Leaders people;
+    for (Index i = 0; i < scores.rows(); ++i)
+      people.push_back({detail::at(labels_, detail::at(some, i)), static_cast<double>(scores(i))});
+    std::ranges::sort(people, {}, [](Leader leader) { return std::pair(leader.person, -leader.score); });
+    people.erase(
+        std::unique(people.begin(), people.end(), [](Leader a, Leader b) { return a.person == b.person; }),
+        people.end());
+    keep_best(people, top);
+    return people;
   }
 
   void save(Writer& out) const { out.write(labels_); }

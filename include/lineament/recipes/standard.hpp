@@ -42,7 +42,7 @@ struct Standard {
         Member{grain, Voice{.weights = {{0, 5, 0, 0, 0, 0}}, .ignores_light = true}},
         Member{witness, Voice{.weights = {{0.01, 0.01, 0.01, 0.01, 0.01, 0.01}},
                               .ignores_light = true,
-                              .reference = &weights::face_prior_reference}}};
+                              .references = &weights::face_prior_references}}};
   }
 };
 

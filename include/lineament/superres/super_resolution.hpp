@@ -23,8 +23,6 @@ class SuperResolutionModel {
     require_image_size(high);
   }
 
-  [[nodiscard]] const Map& map() const { return map_; }
-
   /// A face of any size, at the high size. One of another size than the map takes is resampled for it, and
   /// the estimate is then corrected to agree with the pixels that the face really has (back-projection).
   [[nodiscard]] Plane<Scalar> restore(const Plane<Scalar>& face, const Execution& policy = {}) const {

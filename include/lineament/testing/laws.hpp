@@ -14,6 +14,7 @@
 #include <lineament/core/concepts.hpp>
 #include <lineament/core/fitted_stages.hpp>
 #include <lineament/core/labels.hpp>
+#include <lineament/core/leaders.hpp>
 #include <lineament/core/model_file.hpp>
 #include <lineament/core/threads.hpp>
 #include <lineament/testing/blobs.hpp>
@@ -257,6 +258,8 @@ template <class Scalar = float, Matcher<Scalar> Recipe>
     const Matrix<Scalar> one_each = data.samples.middleCols(1, blobs.classes - 1);
     return shrunk.people() == blobs.classes - 1 && laws::best_rows(shrunk.score(one_each, serial)) == moved;
   });
+  ledger.check("the leaders are the best of the scores",
+               [&] { return leaders(store, data.samples, 2, serial) == leaders_in(scores, 2); });
   ledger.check("a failed enrolment changes nothing", [&] {
     auto tried = store;
     return laws::refuses([&] { tried.enrol(laws::spoiled(newcomer), next_label, serial); }) &&

@@ -1,0 +1,23 @@
+# lineament::fpga is the driver, which needs nothing more than the library. Only simulation needs Verilator.
+# The build tree and the installed package both run this, with lineament_rtl_dir set.
+file(GLOB LINEAMENT_RTL CONFIGURE_DEPENDS ${lineament_rtl_dir}/*.sv)
+set(LINEAMENT_RTL ${LINEAMENT_RTL} CACHE INTERNAL "The sources of lineament_core")
+
+if(NOT TARGET lineament_fpga)
+  add_library(lineament_fpga INTERFACE)
+  add_library(lineament::fpga ALIAS lineament_fpga)
+  target_link_libraries(lineament_fpga INTERFACE lineament::lineament)
+endif()
+
+# lineament_simulate(LIBRARY CLASS [PARAMETER=VALUE...]), after find_package(verilator)
+# Compiles the core into a library of yours, as the C++ class CLASS in "CLASS.h".
+function(lineament_simulate library class)
+  list(TRANSFORM ARGN PREPEND -G OUTPUT_VARIABLE parameters)
+  verilate(${library} SOURCES ${LINEAMENT_RTL} TOP_MODULE lineament_core PREFIX ${class}
+           DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${class} VERILATOR_ARGS -Wall -O3 ${parameters})
+  # Generated code is not held to the project's warnings.
+  target_compile_options(${library} PRIVATE -w)
+  set_target_properties(${library} PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                        "$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>")
+  target_link_libraries(${library} PUBLIC lineament::fpga)
+endfunction()

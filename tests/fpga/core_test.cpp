@@ -1,0 +1,144 @@
+// The RTL and the driver, under Verilator.
+#include <functional>
+
+#include <lineament/core/threads.hpp>
+#include <lineament/fpga/offload.hpp>
+#include <lineament/fpga/simulation.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
+
+#include "Core16.h"
+#include "Core8.h"
+#include "LineamentCore.h"
+#include "cases.hpp"
+#include "support/checks.hpp"
+#include "support/faces.hpp"
+
+namespace fpga = lineament::fpga;
+using fpga::Word;
+
+TEST_SUITE_BEGIN("fpga");
+
+namespace {
+
+using Board = fpga::Board<Core16>;
+
+/// Changes the value that is read or written at an offset. The DMA's offsets begin at `dma`.
+using Tamper = std::function<Word(Word offset, Word value)>;
+constexpr Word dma = 0x100;
+
+struct FaultyPort {
+  Board::Port port;
+  const Tamper* tamper;
+
+  [[nodiscard]] Word read(Word offset) const { return changed(offset, port.read(offset)); }
+  void write(Word offset, Word value) const { port.write(offset, changed(offset, value)); }
+  static void pause() {}
+  [[nodiscard]] Word changed(Word offset, Word value) const {
+    return *tamper ? (*tamper)(offset + (port.is_dma ? dma : 0), value) : value;
+  }
+};
+
+Tamper adding(Word where, int change) {
+  return [=](Word offset, Word value) { return offset == where ? value + static_cast<Word>(change) : value; };
+}
+
+}  // namespace
+
+TEST_CASE_TEMPLATE("the core is bit-exact with the host's kernels", Core, Core8, Core16, LineamentCore) {
+  fpga::Simulated<Core> stalling({.stalls = 0.3});
+  CHECK(cases::first_fault(stalling, 10'000) == "");
+  fpga::Simulated<Core> cramped({.buffer_bytes = 256});
+  CHECK(cases::first_fault(cramped, 200) == "");
+}
+
+TEST_CASE("64 lanes keep to their cycles, and weights stay between calls") {
+  fpga::Simulated<LineamentCore> device;
+  lm::Random random(0);
+  cases::Job map(3072, 64, 1, true, random);
+  cases::Job projection(100, 4096, 1, false, random);
+  cases::Job gallery(1000, 128, 1, true, random);
+  CHECK(map.multiplies_exactly(device));
+  CHECK(projection.multiplies_exactly(device));
+  CHECK(gallery.searches_exactly(device, 16));
+  CHECK(map.cycles.running <= 3200);
+  CHECK(projection.cycles.running <= 7100);
+  CHECK(gallery.cycles.running <= 2100);
+
+  CHECK(gallery.cycles.loading >= 1000 * 128 / 8);
+  CHECK(gallery.searches_exactly(device, 16));
+  CHECK(gallery.cycles.loading == 0);
+
+  // Eight probes ride on one pass of a gallery that does not fit.
+  cases::Job streamed(10'000, 128, 8, false, random);
+  CHECK(streamed.searches_exactly(device, 5));
+  CHECK(streamed.cycles.total() < 1.05 * 10'000 * 128 / 8);
+}
+
+TEST_CASE("a fault is a clear error, and the next job works") {
+  Board board;
+  Tamper tamper;
+  const auto open = [&] {
+    return fpga::Device<FaultyPort, Board::Memory>({{&board, false}, &tamper}, {{&board, true}, &tamper},
+                                                   {&board}, {.timeout = std::chrono::milliseconds(200)});
+  };
+  tamper = adding(fpga::core::identity, 1);
+  CHECK_FAILS(DeviceError, "got 0x4c4d0002", open());
+  tamper = adding(fpga::core::geometry, 1);
+  CHECK_FAILS(DeviceError, "geometry", open());
+  tamper = adding(dma + fpga::dma::control, fpga::dma::reset);
+  CHECK_FAILS(DeviceError, "in vain for the DMA", open());
+  tamper = {};
+
+  auto device = open();
+  lm::Random random(0);
+  cases::Job job(40, 48, 2, false, random);
+  const std::vector<std::pair<Tamper, const char*>> faults{
+      {adding(fpga::core::rows, -1), "expected a packet of 320 bytes from the core, got 312"},
+      {adding(fpga::core::rows, 1), "the DMA from the core failed"},
+      {adding(dma + fpga::dma::high_address, 1), "the DMA to the core failed"},
+      {adding(fpga::core::words, 1), "in vain for the core's results"},
+      {adding(fpga::core::words, -1), "longer packet"},
+      {adding(fpga::core::probes, 100), "refused"},
+      {adding(fpga::core::base, 1000), "past the core's memory"},
+      {[&](Word offset, Word value) {
+         return offset == fpga::core::command ? board.press_reset(), value : value;
+       },
+       "failed"}};
+  for (const auto& fault : faults) {
+    CHECK(job.multiplies_exactly(device));
+    tamper = fault.first;
+    CHECK_FAILS(DeviceError, fault.second, job.multiplies_exactly(device));
+    tamper = {};
+  }
+  CHECK(job.multiplies_exactly(device));
+  board.press_reset();
+  CHECK(job.multiplies_exactly(device));
+  CHECK(job.cycles.loading > 0);
+
+  CHECK_FAILS(DeviceError, "DMA buffer of at least", fpga::Simulated<Core8>({.buffer_bytes = 100}));
+  CHECK_FAILS(InputError, "multiple of 4", device.multiply({{nullptr, 1, 3}, {}, {}}));
+}
+
+TEST_CASE("a gallery gives the same answers on the device, from any number of threads") {
+  fpga::Simulated<LineamentCore> device;
+  lm::ThreadPool pool(3);
+  std::vector<lm::Image> probes = faces::probes().samples;
+  probes[0] = faces::reduced(faces::probes(), 8).samples[0];
+  for (const char* method : {"eigenfaces", "fisherfaces", "alsr", "default"}) {
+    INFO(std::string(method));
+    auto gallery = lm::train_method(method, faces::staff(), {}, {.calibrate = false});
+    const lm::FpgaOffload offload{device, lm::Threads(pool)};
+    CHECK((gallery.identify(probes, offload) == gallery.identify(probes)));
+    CHECK(offload.report().products.cycles.running > 0);
+    CHECK((offload.report().searches.calls > 0) == (method != lm::Standard::name));
+    CHECK(offload.report().host.terms > 0);
+
+    gallery.forget("synthetic-1");
+    gallery.enrol("Ada", faces::probes().samples[2]);
+    CHECK((gallery.identify(probes, lm::Top{1}, offload) == gallery.identify(probes, lm::Top{1})));
+    if (gallery.model().can_upscale())
+      CHECK(gallery.model().upscale(probes[0], offload) == gallery.model().upscale(probes[0]));
+  }
+}
+
+TEST_SUITE_END();
