@@ -22,6 +22,11 @@ target_include_directories(lineament INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURC
 target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads)
 
 include(cmake/lineament-io.cmake)
+
+add_library(lineament_fpga INTERFACE)
+add_library(lineament::fpga ALIAS lineament_fpga)
+set_target_properties(lineament_fpga PROPERTIES EXPORT_NAME fpga)
+target_link_libraries(lineament_fpga INTERFACE lineament)
 set(lineament_rtl_dir ${PROJECT_SOURCE_DIR}/include/lineament/fpga/rtl)
 include(cmake/lineament-fpga.cmake)
 

@@ -7,7 +7,7 @@ write_basic_package_version_file(lineament-config-version.cmake COMPATIBILITY Sa
 
 install(DIRECTORY include/lineament TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
-install(TARGETS lineament EXPORT lineament-targets)
+install(TARGETS lineament lineament_fpga EXPORT lineament-targets)
 install(EXPORT lineament-targets NAMESPACE lineament:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/lineament-config.cmake ${PROJECT_BINARY_DIR}/lineament-config-version.cmake
               cmake/lineament-io.cmake cmake/lineament-fpga.cmake DESTINATION ${package_dir})

@@ -1,13 +1,7 @@
-# lineament::fpga is the driver, which needs nothing more than the library. Only simulation needs Verilator.
+# The FPGA core's sources, and their simulation.
 # The build tree and the installed package both run this, with lineament_rtl_dir set.
 file(GLOB LINEAMENT_RTL CONFIGURE_DEPENDS ${lineament_rtl_dir}/*.sv)
 set(LINEAMENT_RTL ${LINEAMENT_RTL} CACHE INTERNAL "The sources of lineament_core")
-
-if(NOT TARGET lineament_fpga)
-  add_library(lineament_fpga INTERFACE)
-  add_library(lineament::fpga ALIAS lineament_fpga)
-  target_link_libraries(lineament_fpga INTERFACE lineament::lineament)
-endif()
 
 # lineament_simulate(LIBRARY CLASS [PARAMETER=VALUE...]), after find_package(verilator)
 # Compiles the core into a library of yours, as the C++ class CLASS in "CLASS.h".

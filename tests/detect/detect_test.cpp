@@ -108,7 +108,7 @@ TEST_CASE("a direction's channel is its smoothed share of the gradients, over th
       for (Index x = 8; x < 37; ++x) {
         const float expected =
             2.5F * bell.dot(upwards.block<3, 3>(y - 1, x - 1) * bell) / (slopes(y, x) + 0.06F);
-        worst = std::max(worst, std::abs(expected - 0.5F - channels.window(x, y, 1)[3]));
+        worst = std::max(worst, std::abs(expected - 0.5F - static_cast<float>(channels.window(x, y, 1)[3])));
       }
     }
     CHECK(worst < 0.6F);

@@ -114,6 +114,9 @@ TEST_CASE("a fault is a clear error, and the next job works") {
   board.press_reset();
   CHECK(job.multiplies_exactly(device));
   CHECK(job.cycles.loading > 0);
+  device.reset();
+  CHECK(job.multiplies_exactly(device));
+  CHECK(job.cycles.loading > 0);
 
   CHECK_FAILS(DeviceError, "DMA buffer of at least", fpga::Simulated<Core8>({.buffer_bytes = 100}));
   CHECK_FAILS(InputError, "multiple of 4", device.multiply({{nullptr, 1, 3}, {}, {}}));
@@ -139,6 +142,16 @@ TEST_CASE("a gallery gives the same answers on the device, from any number of th
     if (gallery.model().can_upscale())
       CHECK(gallery.model().upscale(probes[0], offload) == gallery.model().upscale(probes[0]));
   }
+}
+
+TEST_CASE("the core ranks the embeddings of a gallery that it cannot hold") {
+  lm::Labelled<lm::Matrix<float>> people{lm::Random(0).normal(130, 5000)};
+  for (int i = 0; i < 5000; ++i) people.people.push_back(std::to_string(i));
+  const auto gallery =
+      lm::train(lm::pipeline(lm::NearestNeighbour<lm::Cosine>{}), people, {.calibrate = false});
+  const lm::Matrix<float> probes = people.samples.rightCols(9) + lm::Random(1).normal(130, 9) / 2;
+  fpga::Simulated<LineamentCore> device;
+  CHECK((gallery.identify(probes, lm::FpgaOffload{device}) == gallery.identify(probes)));
 }
 
 TEST_SUITE_END();

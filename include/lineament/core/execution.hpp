@@ -44,11 +44,11 @@ class Execution {
   template <ExecutionPolicy Policy>
   Execution(Policy policy)  // NOLINT(google-explicit-constructor): converting is its purpose
       : loop_([policy](Index count, const Task& task) { policy.for_each(count, task); }) {
-    if constexpr (requires { &Policy::multiply; })
+    if constexpr (requires(IntegerProduct job) { policy.multiply(job); })
       multiply_ = [policy](const IntegerProduct& job) { policy.multiply(job); };
-    if constexpr (requires { &Policy::search; })
+    if constexpr (requires(IntegerSearch job) { policy.search(job); })
       search_ = [policy](const IntegerSearch& job) { policy.search(job); };
-    if constexpr (requires { &Policy::ran_on_host; })
+    if constexpr (requires { policy.ran_on_host(0); })
       on_host_ = [policy](std::int64_t terms) { policy.ran_on_host(terms); };
   }
 

@@ -54,9 +54,11 @@ inline Vector<float> around_points(const Cutout& face, const Similarity& pose, c
     for (Index channel = 0; channel < Channels::varying; ++channel, corner += side * side) {
       for (Index y = 0; y < grid; ++y) {
         for (Index x = 0; x < grid; ++x) {
-          const std::int8_t* const cell = corner + spacing * (y * side + x);
-          *next++ = (1 - down) * ((1 - right) * cell[0] + right * cell[1]) +
-                    down * ((1 - right) * cell[side] + right * cell[side + 1]);
+          const auto cell = [from = corner + spacing * (y * side + x)](Index i) {
+            return static_cast<float>(from[i]);
+          };
+          *next++ = (1 - down) * ((1 - right) * cell(0) + right * cell(1)) +
+                    down * ((1 - right) * cell(side) + right * cell(side + 1));
         }
       }
     }
@@ -90,6 +92,7 @@ class LandmarkLocator {
   [[nodiscard]] Similarity pose(const Shape& points) const { return Similarity::between(mean_, points); }
 
   [[nodiscard]] Shape locate(const ImageView& image, Box box) const {
+    require_image_size(box.size());
     return locate(Cutout::around(image, pose_of(box), detail::landmark_resolution), pose_of(box));
   }
 

@@ -24,7 +24,8 @@ struct Cycles {
   [[nodiscard]] std::int64_t total() const { return running + loading; }
 };
 
-/// Any number of threads may share one. After a `DeviceError`, the next job resets it first.
+/// A core has one, which any number of threads may share. After a `DeviceError`, the next job resets it
+/// first.
 template <Registers Block, DmaBuffer Buffer>
 class Device {
  public:
@@ -87,18 +88,20 @@ class Device {
   template <class Work>
   Cycles alone(const Work& work) {
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(interrupted_, true) || !link_.ready()) restart();
+    if (interrupted_ || !link_.ready()) restart();
     cycles_ = {};
+    interrupted_ = true;
     work();
     interrupted_ = false;
     return cycles_;
   }
 
   void restart() {
-    biases_.reset();
-    residents_ = {0, 0};
+    interrupted_ = true;
     link_.reset();
+    biases_.reset();
     residents_ = {core::ring_words, link_.geometry().weight_words};
+    interrupted_ = false;
   }
 
   [[nodiscard]] Index longest_row() const { return link_.geometry().lanes * link_.geometry().input_words; }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include <lineament/fpga/registers.hpp>
@@ -63,7 +64,7 @@ class DmaModel {
   };
 
   [[nodiscard]] bool sending() const { return out_.left > 0; }
-  [[nodiscard]] bool receiving() const { return in_.left > 0; }
+  [[nodiscard]] bool receiving() const { return in_.left > 0 || in_.early.size() < 4; }
 
   /// While `sending`.
   [[nodiscard]] Beat next_beat() const {
@@ -76,8 +77,10 @@ class DmaModel {
     if (out_.advance(sizeof(Beat::data))) out_.status |= complete;
   }
 
-  /// While `receiving`. A packet that is longer than its room is an error.
+  /// While `receiving`. Beats that come with no transfer begin the next one. A packet that is longer than its
+  /// room is an error.
   void receive(Word data, bool last) {
+    if (in_.left == 0) return in_.early.push_back({data, last});
     std::memcpy(&memory_[in_.place], &data, std::min(in_.left, sizeof data));
     const bool full = in_.advance(sizeof data);
     if (full && !last) in_.status |= internal_error | dma::halted;
@@ -100,6 +103,7 @@ class DmaModel {
     Word length = 0;
     std::size_t place = 0;
     std::size_t left = 0;
+    std::vector<Beat> early{};
 
     /// Tells whether that was all.
     bool advance(std::size_t bytes) {
@@ -122,6 +126,7 @@ class DmaModel {
     channel.status &= ~dma::idle;
     channel.place = static_cast<std::size_t>(place);
     channel.left = channel.length = length;
+    for (const Beat beat : std::exchange(channel.early, {})) receive(static_cast<Word>(beat.data), beat.last);
   }
 
   std::vector<std::byte> memory_;

@@ -59,12 +59,11 @@ class Link {
   /// How many 32-bit results one command can give.
   [[nodiscard]] Index most_results() const { return static_cast<Index>(packet_ / sizeof(Word)); }
 
-  /// False after a command has failed, or the hardware has been reset by somebody else.
-  [[nodiscard]] bool ready() { return !failed_ && core_.read(core::status) == core::claimed; }
+  /// False if the core has an error, or has had a hardware reset.
+  [[nodiscard]] bool ready() { return core_.read(core::status) == core::claimed; }
 
   /// Nothing is written to a core that is not ours.
   void reset() {
-    failed_ = true;
     const Word identity = core_.read(core::identity);
     detail::require<DeviceError>(
         identity == core::our_identity, "expected a lineament core, with the identity 0x", hex,
@@ -80,21 +79,20 @@ class Link {
             std::min({geometry_.probes, geometry_.top, geometry_.input_words, geometry_.biases}) >= 1,
         "the core reports a geometry that cannot be");
 
-    // The DMA finishes the bursts that it has begun, so the core is cleared only after it.
-    dma_.write(dma::control, dma::reset);
-    await("the DMA to reset", [&] { return (dma_.read(dma::control) & dma::reset) == 0; });
+    // The DMA finishes the bursts that it has begun, so it goes first. Even when idle it takes four beats
+    // from a core that still has results, so it also goes last.
+    reset_dma();
     core_.write(core::reset, 1);
+    reset_dma();
     for (const Word channel : {dma::to_device, dma::from_device}) {
       dma_.write(channel + dma::control, dma::run | dma::interrupt_enable);
       await("the DMA to start", [&] { return (dma_.read(channel + dma::status) & dma::halted) == 0; });
     }
-    failed_ = false;
   }
 
   /// Sends the command and its stream, fills `results`, and returns the cycles that the core counted.
   std::int64_t run(const Command& command, std::span<const std::int8_t> stream,
                    std::span<std::int32_t> results) {
-    failed_ = true;
     for (const auto& [offset, value] : {std::pair{core::base, command.base},
                                         {core::rows, command.rows},
                                         {core::words, command.words},
@@ -112,7 +110,6 @@ class Link {
     }
     if (!results.empty()) receive(results);
     await("the core to finish", [&] { return (core_status() & core::busy) == 0; });
-    failed_ = false;
     return core_.read(core::cycles);
   }
 
@@ -133,6 +130,11 @@ class Link {
                                    " ms in vain for ", what);
       if (pausing && waited > spin) dma_.pause();
     }
+  }
+
+  void reset_dma() {
+    dma_.write(dma::control, dma::reset);
+    await("the DMA to reset", [&] { return (dma_.read(dma::control) & dma::reset) == 0; });
   }
 
   Word core_status() {
@@ -184,7 +186,6 @@ class Link {
   LinkOptions options_;
   Geometry geometry_;
   std::size_t packet_ = 0;  // the buffer holds one on its way out, and then one on its way in
-  bool failed_ = true;
 };
 
 }  // namespace lineament::fpga

@@ -98,11 +98,12 @@ class Board {
 
   /// Runs up to the cycle in which the signal is high, and that one too.
   void tick_through(const std::uint8_t& signal) {
-    for (int waited = 0; signal == 0; ++waited) {
-      detail::require<DeviceError>(waited < 64, "the core does not answer on AXI4-Lite");
+    for (int waited = 0; waited < 64; ++waited) {
+      const bool high = signal != 0;
       tick();
+      if (high) return;
     }
-    tick();
+    detail::fail<DeviceError>("the core does not answer on AXI4-Lite");
   }
 
   Word read_core(Word offset) {

@@ -53,8 +53,8 @@ class Gallery {
   /// How the training faces were aligned. Empty if they came as crops.
   [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
 
-  /// The scores that `identify` asks a probe to pass, with the people enrolled now. Somebody with a `rise`
-  /// needs more.
+  /// The scores that `identify` asks a probe to pass, with the people enrolled now. Somebody with a `floor`
+  /// may need more.
   [[nodiscard]] Thresholds thresholds() const { return thresholds_; }
 
   /// The scores that `verify` asks a probe to pass.

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include <lineament/core/execution.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
 

@@ -93,7 +93,8 @@ class Cutout {
           const auto place = [=](Line line, int count) LINEAMENT_KERNEL {
             const float exact =
                 line.start + line.per_y * row + line.per_x * static_cast<float>(static_cast<int>(x));
-            return std::max(std::min(static_cast<int>(one * exact + 0.5F), one * (count - 1) - 1), 0);
+            const float raised = one * exact + 0.5F;  // so that truncation rounds
+            return std::max(std::min(static_cast<int>(raised), one * (count - 1) - 1), 0);
           };
           const int across = place(u, width);
           const int down = place(v, height);

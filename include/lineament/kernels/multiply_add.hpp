@@ -24,6 +24,16 @@ LINEAMENT_KERNEL inline void broadcast(Values& values, T value) {
 
 // NOLINTBEGIN(portability-simd-intrinsics)
 #if defined(__x86_64__)
+#if defined(__FMA__)
+inline void multiply_add(Pack<float, 4>& sum, const Pack<float, 4>& a, const Pack<float, 4>& b) {
+  sum = _mm_fmadd_ps(a, b, sum);
+}
+
+inline void multiply_add(Pack<double, 2>& sum, const Pack<double, 2>& a, const Pack<double, 2>& b) {
+  sum = _mm_fmadd_pd(a, b, sum);
+}
+#endif
+
 [[gnu::target(LINEAMENT_AVX2)]] inline void multiply_add(Pack<float, 8>& sum, const Pack<float, 8>& a,
                                                          const Pack<float, 8>& b) {
   sum = _mm256_fmadd_ps(a, b, sum);

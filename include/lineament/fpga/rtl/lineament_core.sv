@@ -3,7 +3,7 @@
 module lineament_core #(
     parameter int LANES = 64,  // a power of 2, from 8
     parameter int WEIGHT_BYTES = 524288,  // 8 to 65,536 words
-    parameter int INPUT_BYTES = 4096,  // 2 to 32,768 words, and at most 65,536 bytes so that sums cannot overflow
+    parameter int INPUT_BYTES = 4096,  // from 2 words to 65,536 bytes, so that sums cannot overflow
     parameter int BIASES = 4096,  // 2 to 32,768
     parameter int PROBES = 8,  // in one pass: 2 to 255
     parameter int TOP = 16  // 2 to 255
@@ -43,6 +43,12 @@ module lineament_core #(
   localparam int INPUT_WORDS = INPUT_BYTES / LANES;
   localparam int TERM_BITS = 16 + $clog2(LANES);
   localparam int TERM_DELAY = 3 + $clog2(LANES);  // from an address to its inner product
+
+  if (LANES < 8 || LANES != 1 << $clog2(LANES) || WEIGHT_WORDS < 8 || WEIGHT_WORDS > 65536 || INPUT_WORDS < 2 ||
+      INPUT_BYTES > 65536 || BIASES < 2 || BIASES > 32768 || PROBES < 2 || PROBES > 255 || TOP < 2 || TOP > 255)
+  begin : g_refused
+    $error("lineament_core: a parameter is out of range");
+  end
 
   wire clk = aclk;
 
