@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include <lineament/core/threads.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 
@@ -28,6 +30,24 @@ bool holds(const lm::Bytes& bytes, std::string_view text) {
   return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).find(text) !=
          std::string_view::npos;
 }
+
+/// Does the integer products with plain loops, as a device would.
+struct PlainDevice : lm::Serial {
+  std::atomic<int>* jobs;
+
+  void multiply(const lm::IntegerProduct& job) const {
+    ++*jobs;
+    const lm::IntegerRows& rows = job.weights;
+    std::vector<std::int8_t> codes(lm::detail::to_size(rows.depth));
+    for (Index i = 0; i < std::ssize(job.sums); ++i) {
+      const Index row = i % rows.count;
+      rows.copy(row, 0, rows.depth, codes.data());
+      const auto input = job.inputs.subspan(lm::detail::to_size(i / rows.count * rows.depth));
+      job.sums[lm::detail::to_size(i)] =
+          std::inner_product(codes.begin(), codes.end(), input.begin(), rows.bias(row));
+    }
+  }
+};
 
 }  // namespace
 
@@ -61,6 +81,10 @@ TEST_CASE("answers are the same singly, in a batch, on threads and on a device")
                 [&](Index i) { lm::detail::at(singly, i) = trained().identify(lm::detail::at(probes, i)); });
   CHECK((singly == batch));
   CHECK((trained().identify(probes, lm::Threads(pool)) == batch));
+
+  std::atomic<int> jobs = 0;
+  CHECK((trained().identify(probes, PlainDevice{{}, &jobs}) == batch));
+  CHECK(jobs > 0);
   CHECK(trained().identify(std::vector<lm::Image>{}).empty());
 }
 
