@@ -49,7 +49,7 @@ class Straightened {
 
 class FaceDetector {
  public:
-  /// A face's score is its sum in the verifier, as seen and mirrored, less the bar, over `unit`.
+  /// score = (the window's score + the verifier's sums, as seen and mirrored - the bar) / `unit`.
   FaceDetector(WindowDetector windows, Landmarks landmarks, Cascade verifier, double bar)
       : windows_(std::move(windows)),
         landmarks_(std::move(landmarks)),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <lineament/detect/built_in.hpp>
+#include <lineament/image/condition.hpp>
 #include <lineament/image/framing.hpp>
 
 namespace lineament {
@@ -29,7 +30,7 @@ struct InCrop {
   bool guess = true;
 
   [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
-    const Index side = std::min(image.size().width, image.size().height);
+    const Index side = shorter_side(image);
     std::vector<Detection> faces;
     if (side >= Framing::least_located)
       faces = face_detector().possible_faces(image, {std::max(side / 4, Search::least_smallest)}, policy);

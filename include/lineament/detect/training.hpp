@@ -121,8 +121,8 @@ class DetectorTrainer {
       if (options_.progress) options_.progress({step, stage, boosting.stages});
       if (2 * booster.others() <= mined) {
         const Index together = std::min<Index>(options_.views, 200);
-        Index views = 0;
-        for (; views < options_.views && booster.others() < options_.negatives; views += together)
+        for (Index views = 0; views < options_.views && booster.others() < options_.negatives;
+             views += together)
           booster.add_others(gather(together, [&](Index /*i*/, Random& random) {
             return negatives(booster.cascade(), clutter(random), random);
           }));

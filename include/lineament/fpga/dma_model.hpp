@@ -74,7 +74,7 @@ class DmaModel {
   }
 
   void beat_taken() {
-    if (out_.advance(sizeof(Beat::data))) out_.status |= complete;
+    if (out_.advance(sizeof(Beat::data))) out_.status |= dma::complete;
   }
 
   /// While `receiving`. Beats that come with no transfer begin the next one. A packet that is longer than its
@@ -87,12 +87,11 @@ class DmaModel {
     if (!last) return;
     in_.length -= static_cast<Word>(in_.left);
     in_.left = 0;
-    in_.status |= complete;
+    in_.status |= dma::complete;
   }
 
  private:
   static constexpr Word most_length = 0x3FFF;
-  static constexpr Word complete = dma::idle | dma::interrupt;
   static constexpr Word internal_error = 0x10;
   static constexpr Word decode_error = 0x40;
 

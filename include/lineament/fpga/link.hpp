@@ -158,8 +158,7 @@ class Link {
 
   /// A fault on either channel, or in the core, can stall the other.
   bool finished(Word channel) {
-    constexpr Word complete = dma::idle | dma::interrupt;
-    const bool done = (dma_.read(channel + dma::status) & complete) == complete;
+    const bool done = (dma_.read(channel + dma::status) & dma::complete) == dma::complete;
     for (const Word each : {dma::to_device, dma::from_device}) {
       const Word status = dma_.read(each + dma::status);
       detail::require<DeviceError>((status & (dma::errors | dma::halted)) == 0, "the DMA ",

@@ -50,6 +50,11 @@ auto on_device(const std::filesystem::path& path, const Use& use) {
   }
 }
 
+inline detail::FileDescriptor open_device_file(const std::filesystem::path& path, int access) {
+  return on_device(
+      path, [&] { return detail::FileDescriptor(::open(path.c_str(), access | O_CLOEXEC), "open it"); });
+}
+
 /// In decimal, or in hex after 0x.
 inline std::uint64_t read_attribute(const std::filesystem::path& path) {
   std::uint64_t value = 0;
@@ -63,9 +68,7 @@ inline std::uint64_t read_attribute(const std::filesystem::path& path) {
 class Mapping {
  public:
   Mapping(const std::filesystem::path& path, std::size_t length)
-      : file_(on_device(
-            path,
-            [&] { return detail::FileDescriptor(::open(path.c_str(), O_RDWR | O_CLOEXEC), "open it"); })),
+      : file_(open_device_file(path, O_RDWR)),
         start_(on_device(path, [&] { return map(file_, length); }), Unmap{length}) {}
 
   [[nodiscard]] int file() const { return file_.number(); }
@@ -152,8 +155,8 @@ class UDmaBuf {
       : entry_(root / "sys/class/u-dma-buf" / name),
         address_(read_attribute(entry_ / "phys_addr")),
         mapping_(root / "dev" / name, static_cast<std::size_t>(read_attribute(entry_ / "size"))),
-        for_device_(open_control("sync_for_device")),
-        for_cpu_(open_control("sync_for_cpu")) {}
+        for_device_(open_device_file(entry_ / "sync_for_device", O_WRONLY)),
+        for_cpu_(open_device_file(entry_ / "sync_for_cpu", O_WRONLY)) {}
 
   [[nodiscard]] std::span<std::byte> bytes() const { return mapping_.bytes(); }
   [[nodiscard]] std::uint64_t device_address() const { return address_; }
@@ -166,12 +169,6 @@ class UDmaBuf {
   }
 
  private:
-  [[nodiscard]] detail::FileDescriptor open_control(const char* name) const {
-    const std::filesystem::path path = entry_ / name;
-    return on_device(
-        path, [&] { return detail::FileDescriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC), "open it"); });
-  }
-
   void sync(const detail::FileDescriptor& control, std::size_t offset, std::size_t length,
             bool from_device) const {
     std::array<char, 19> request{};

@@ -77,6 +77,9 @@ inline constexpr Word length = 0x28;
 enum Control : Word { run = 1, reset = 4, interrupt_enable = 0x1000 };
 enum Status : Word { halted = 1, idle = 2, errors = 0x70, interrupt = 0x1000 };
 
+/// The status after a transfer.
+inline constexpr Word complete = idle | interrupt;
+
 }  // namespace dma
 }  // namespace fpga
 }  // namespace lineament

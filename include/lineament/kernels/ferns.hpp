@@ -58,8 +58,6 @@ struct FernStage {
 struct Survivor {
   Index window;
   int sum;
-
-  friend bool operator==(const Survivor&, const Survivor&) = default;
 };
 
 // NOLINTBEGIN(portability-simd-intrinsics)
