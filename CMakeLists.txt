@@ -21,7 +21,8 @@ target_include_directories(lineament INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURC
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads)
 
-include(cmake/lineament-io.cmake)
+set(lineament_FIND_COMPONENTS io mpi)
+include(cmake/lineament-optional.cmake)
 
 add_library(lineament_fpga INTERFACE)
 add_library(lineament::fpga ALIAS lineament_fpga)

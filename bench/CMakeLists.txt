@@ -1,14 +1,24 @@
 find_package(benchmark REQUIRED)
 find_package(OpenCV QUIET COMPONENTS core imgproc face ml objdetect)
 
-add_executable(lineament_bench recognisers.cpp parts.cpp photos.cpp search.cpp)
+add_executable(lineament_bench recognisers.cpp parts.cpp photos.cpp search.cpp stages.cpp)
+set_target_properties(lineament_bench PROPERTIES UNITY_BUILD ${LINEAMENT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(lineament_bench PRIVATE ../tests)
 target_link_libraries(lineament_bench PRIVATE lineament_methods benchmark::benchmark_main)
 
-add_executable(lineament_photo_accuracy photo_accuracy.cpp)
+add_executable(lineament_photo_accuracy EXCLUDE_FROM_ALL photo_accuracy.cpp)
 target_link_libraries(lineament_photo_accuracy PRIVATE lineament_methods)
 
-add_executable(lineament_accuracy accuracy.cpp)
+add_executable(lineament_accuracy EXCLUDE_FROM_ALL accuracy.cpp)
 target_link_libraries(lineament_accuracy PRIVATE lineament_methods)
+
+add_dependencies(extras lineament_accuracy lineament_photo_accuracy)
+
+if(TARGET lineament_program)
+  target_sources(lineament_bench PRIVATE commands.cpp)
+  target_compile_definitions(lineament_bench PRIVATE LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")
+  add_dependencies(lineament_bench lineament_program)
+endif()
 
 if(OpenCV_FOUND)
   target_sources(lineament_bench PRIVATE opencv.cpp)

@@ -5,7 +5,7 @@
 
 #include "search_job.hpp"
 
-namespace bench {
+namespace bench::faiss_side {
 namespace {
 
 void search(benchmark::State& state, lm::Index count) {
@@ -25,4 +25,4 @@ void search(benchmark::State& state, lm::Index count) {
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::faiss_side

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <fstream>
+#include <map>
 #include <string>
 #include <vector>
 
 #include <benchmark/benchmark.h>
-#include <sys/resource.h>
+#include <malloc.h>
 
+#include <lineament/core/threads.hpp>
 #include <lineament/testing/blobs.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 
@@ -104,17 +107,62 @@ inline const ClusterJob& hundred_thousand_points() {
 
 inline constexpr lm::testing::Blobs svm_job{.classes = 100, .each = 10, .length = 150, .spread = 1};
 
-inline void report_peak_memory(benchmark::State& state) {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  state.counters["process_peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
-}
+/// Reports, as it ends, how far this process's memory rose above what it was at the start. For Linux.
+class PeakMemory {
+ public:
+  explicit PeakMemory(benchmark::State& state) : state_(state) {
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;  // resets the peak
+    start_ = peak();
+  }
+
+  ~PeakMemory() { state_.counters["MB"] = peak() - start_; }
+
+ private:
+  static double peak() {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    double kibibytes = 0;
+    status >> kibibytes;
+    return kibibytes * 1024 / 1e6;
+  }
+
+  benchmark::State& state_;
+  double start_;
+};
 
 /// Registers a benchmark from a namespace-scope initialiser.
 template <class Body>
 bool add(const std::string& name, Body body) {
   benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
   return true;
+}
+
+/// Registers body(state, scale, policy) as NAME/x:SCALE/threads:COUNT, at 1, 10 and 100 times a small size.
+template <class Body>
+bool add_scaled(const std::string& name, Body body) {
+  const auto run = [body](benchmark::State& state) {
+    lm::ThreadPool pool(state.range(1));
+    body(state, state.range(0), lm::Execution(lm::Threads(pool)));
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)
+      ->ArgsProduct({{1, 10, 100}, {1, 2}})
+      ->ArgNames({"x", "threads"})
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+  return true;
+}
+
+/// 19 people with 7 photos each, times the scale, at a size that suits no vector or tile.
+inline const FaceJob& odd_faces(lm::Index scale) {
+  static std::map<lm::Index, FaceJob> jobs;
+  return jobs.try_emplace(scale, 19 * scale, 7, lm::Size{77, 91}).first->second;
+}
+
+template <class Work>
+void repeat(benchmark::State& state, const Work& work) {
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(work());
 }
 
 }  // namespace bench

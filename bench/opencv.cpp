@@ -13,7 +13,7 @@
 
 #include "jobs.hpp"
 
-namespace bench {
+namespace bench::opencv_side {
 namespace {
 
 using Recogniser = cv::Ptr<cv::face::FaceRecognizer>;
@@ -165,4 +165,4 @@ bool add_image_job(const std::string& name, Work work) {
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::opencv_side

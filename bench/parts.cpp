@@ -3,7 +3,7 @@
 
 #include "jobs.hpp"
 
-namespace bench {
+namespace bench::parts {
 namespace {
 
 template <class Work>
@@ -57,19 +57,6 @@ void svm(benchmark::State& state) {
   if (scores(7, 0) < scores.maxCoeff()) state.SkipWithError("a training sample got the wrong class");
 }
 
-void som(benchmark::State& state, lm::SomTraining training) {
-  const lm::Matrix<float> points = hundred_thousand_points().points.leftCols(10'000);
-  for ([[maybe_unused]] auto step : state)
-    benchmark::DoNotOptimize(lm::Som{.training = training}.fit(points));
-}
-
-void ridge(benchmark::State& state) {
-  lm::Random random(0);
-  const lm::Matrix<float> inputs = random.normal(64, 3000);
-  const lm::Matrix<float> targets = random.normal(3072, 3000);
-  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(lm::Ridge{}.fit(inputs, targets));
-}
-
 void upscale(benchmark::State& state) {
   const FaceJob& job = two_hundred_faces();
   const auto model = lm::Alsr{}.restorer().fit(lm::to_planes(job.training.samples, {48, 64}));
@@ -95,18 +82,14 @@ void product(benchmark::State& state) {
     return lm::Resize{64, 64, lm::Resampling::area}.filter(face);
   });
   add_image_job("vs/smooth/lineament", [](const auto& face) { return lm::Smooth{1.5}.filter(face); });
-  add_image_job("part/lbp", [](const auto& face) { return lm::LbpHistograms{}.describe(face); });
   add("vs/kmeans/lineament", kmeans);
   add("vs/upscale/lineament", upscale);
   add("vs/block_svd/lineament", [](benchmark::State& state) { block_svd(state, our_block_svd); });
   add("vs/block_svd/peer", [](benchmark::State& state) { block_svd(state, eigen_block_svd); });
   add_image_job("vs/factorise/lineament", [](const auto& face) { return lm::factorise(face, 8); });
   add("vs/svm_fit/lineament", svm);
-  add("part/som_batch", [](benchmark::State& state) { som(state, lm::SomTraining::batch); });
-  add("part/som_online", [](benchmark::State& state) { som(state, lm::SomTraining::online); });
-  add("part/ridge_fit", ridge);
-  return add("part/product", product);
+  return add("stage/product", product);
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::parts

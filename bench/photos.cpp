@@ -9,12 +9,11 @@
 
 #include "jobs.hpp"
 
-namespace bench {
+namespace bench::photos {
 namespace {
 
-void detect(benchmark::State& state, const GroupPhoto& photo, lm::Index threads) {
-  lm::ThreadPool pool(threads);
-  const auto run = [&] { return lm::face_detector().detect(photo.image, lm::Threads(pool)); };
+void detect(benchmark::State& state, const GroupPhoto& photo, const lm::Execution& policy) {
+  const auto run = [&] { return lm::face_detector().detect(photo.image, policy); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
   std::vector<lm::Box> boxes;
   for (const lm::Detection& face : run()) boxes.push_back(face.box);
@@ -26,12 +25,12 @@ void name_faces(benchmark::State& state, lm::Size size) {
   const lm::AnyRecogniser gallery =
       lm::train_method(lm::Standard::name, lm::portraits(two_hundred_faces().training));
   const lm::Image frame = lm::to_rgb(GroupPhoto(size, 5).image);
+  const PeakMemory memory(state);
   lm::Tracker tracker;
   const auto run = [&] { return tracker.update(lm::identify_faces(gallery, frame)); };
   for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
   if (run().size() != 5) state.SkipWithError("not five faces were found");
   state.counters["frames_a_second"] = {1, benchmark::Counter::kIsIterationInvariantRate};
-  report_peak_memory(state);
 }
 
 void locate(benchmark::State& state) {
@@ -48,9 +47,10 @@ void skin_mask(benchmark::State& state) {
 
 [[maybe_unused]] const bool added = [] {
   using State = benchmark::State;
-  add("vs/detect/lineament", [](State& state) { detect(state, fifteen_people(), 1); });
-  add("photos/detect/1920x1080", [](State& state) { detect(state, {{1920, 1080}, 10}, 1); });
-  add("photos/detect/1920x1080_2_threads", [](State& state) { detect(state, {{1920, 1080}, 10}, 2); });
+  add("vs/detect/lineament", [](State& state) { detect(state, fifteen_people(), {}); });
+  add_scaled("photos/detect", [](State& state, lm::Index scale, const lm::Execution& policy) {
+    detect(state, {lm::zoomed({401, 301}, std::sqrt(static_cast<double>(scale))), 10}, policy);
+  });
   add("photos/name/640x480", [](State& state) { name_faces(state, {640, 480}); });
   add("photos/name/4000x3000", [](State& state) { name_faces(state, {4000, 3000}); });
   add("photos/landmarks", locate);
@@ -58,4 +58,4 @@ void skin_mask(benchmark::State& state) {
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::photos

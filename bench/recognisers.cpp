@@ -6,7 +6,7 @@
 
 #include "jobs.hpp"
 
-namespace bench {
+namespace bench::recognisers {
 namespace {
 
 lm::Eigenfaces eigenfaces(lm::Size size) {
@@ -54,12 +54,24 @@ void identify_batch(benchmark::State& state) {
 }
 
 /// Default settings, calibration included.
-void train(benchmark::State& state, std::string_view method, lm::Index people, lm::Index threads) {
-  const FaceJob job(people, people == 40 ? 5 : 10, face_size);
-  lm::ThreadPool pool(threads);
-  const auto run = [&] { return lm::train_method(method, job.training, {}, {}, lm::Threads(pool)); };
-  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(run());
-  report_peak_memory(state);
+void train(benchmark::State& state, std::string_view method, lm::Index scale, const lm::Execution& policy) {
+  const FaceJob& job = odd_faces(scale);
+  const PeakMemory memory(state);
+  repeat(state, [&] { return lm::train_method(method, job.training, {}, {}, policy); });
+}
+
+/// 200 probes.
+void identify_many(benchmark::State& state, std::string_view method, lm::Index scale,
+                   const lm::Execution& policy) {
+  static std::string kept;  // a benchmark is called several times in a row
+  static std::optional<lm::AnyRecogniser> gallery;
+  const FaceJob& job = odd_faces(scale);
+  if (const std::string wanted = lm::detail::text(method, scale); std::exchange(kept, wanted) != wanted) {
+    lm::ThreadPool pool;
+    gallery.emplace(
+        lm::train_method(method, job.training, {}, {.calibrate = scale < 100}, lm::Threads(pool)));
+  }
+  repeat(state, [&] { return gallery->identify(job.probes.samples, policy); });
 }
 
 void load(benchmark::State& state) {
@@ -87,17 +99,17 @@ void load(benchmark::State& state) {
   add("vs/default_identify/lineament", [](State& state) { identify(state, lm::Standard::name); });
   add("vs/msvd_identify/lineament", [](State& state) { identify(state, lm::MsvdPsa::name); });
   for (const std::string_view method : lm::BuiltInMethods::methods) {
-    add("identify/" + std::string(method), [=](State& state) { identify(state, method); });
-    const std::string name = "train/" + std::string(method);
-    add(name + "/200_faces", [=](State& state) { train(state, method, 40, 1); });
-    add(name + "/2400_faces", [=](State& state) { train(state, method, 240, 1); });
-    add(name + "/2400_faces_2_threads", [=](State& state) { train(state, method, 240, 2); });
+    add_scaled("train/" + std::string(method),
+               [=](State& state, lm::Index scale, const lm::Execution& policy) {
+                 train(state, method, scale, policy);
+               });
+    add_scaled("identify/" + std::string(method),
+               [=](State& state, lm::Index scale, const lm::Execution& policy) {
+                 identify_many(state, method, scale, policy);
+               });
   }
-  add("train/default/6000_faces", [](State& state) { train(state, lm::Standard::name, 600, 1); });
-  add("train/alsr/300_faces", [](State& state) { train(state, lm::Alsr::name, 30, 1); });
-  add("train/alsr/3000_faces", [](State& state) { train(state, lm::Alsr::name, 300, 1); });
   return add("load/eigenfaces", load);
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::recognisers

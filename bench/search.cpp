@@ -6,8 +6,9 @@
 #include <lineament/match/nearest_neighbour.hpp>
 
 #include "search_job.hpp"
+#include "support/folder.hpp"
 
-namespace bench {
+namespace bench::search {
 namespace {
 
 const auto& million_people() {
@@ -30,10 +31,34 @@ void search(benchmark::State& state, lm::Index count) {
   million_embeddings().check(state, found);
 }
 
+/// From a file in the system's cache.
+void load(benchmark::State& state) {
+  const Folder folder;
+  million_people().save(folder / "million.lmt");
+  const PeakMemory memory(state);
+  repeat(state, [&] {
+    return std::remove_cvref_t<decltype(million_people())>::load(folder / "million.lmt").size();
+  });
+}
+
+void enrol_and_forget(benchmark::State& state) {
+  auto gallery = million_people();
+  repeat(state, [&] {
+    gallery.enrol("Ada", million_embeddings().probes.col(0));
+    return gallery.forget("Ada");
+  });
+}
+
 [[maybe_unused]] const bool added = [] {
+  add("million/load", load);
+  add("million/enrol_and_forget", enrol_and_forget);
+  add("million/verify", [](benchmark::State& state) {
+    const auto& gallery = million_people();
+    repeat(state, [&] { return gallery.verify("999999", million_embeddings().probes.col(0)); });
+  });
   add("vs/search_one/lineament", [](benchmark::State& state) { search(state, 1); });
   return add("vs/search_batch/lineament", [](benchmark::State& state) { search(state, SearchJob::batch); });
 }();
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::search

@@ -1,8 +1,9 @@
 # Settings for lineament's own examples, tests and benchmarks. None of them reaches a user's targets.
 if(NOT TARGET lineament::io)
-  message(FATAL_ERROR "${lineament_io_hint}")
+  message(FATAL_ERROR "${lineament_hint}")
 endif()
 
+option(LINEAMENT_UNITY_BUILD "Compile files in groups: quicker from scratch, and slower after a small change" ON)
 option(LINEAMENT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -12,6 +13,9 @@ file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/warnings.txt lineament_warnings)
 add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERRORS}>:-Werror>)
 # These come from the optimiser, whose false alarms vary with the processor that -march=native finds.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-error=array-bounds;-Wno-error=maybe-uninitialized>")
+
+# What neither the program nor the tests nor the benchmarks need: trainers and other tools.
+add_custom_target(extras)
 
 add_library(lineament_methods STATIC EXCLUDE_FROM_ALL examples/program/methods.cpp)
 target_link_libraries(lineament_methods PUBLIC lineament::io)

@@ -11,6 +11,9 @@ done
 
 echo "Installing missing packages with apt-get:$missing" >&2
 [ "$(id -u)" = 0 ] && as_root= || as_root=sudo
+for architecture in $(echo "$missing" | grep -o ':[a-z0-9]*' | tr -d : | sort -u); do
+  $as_root dpkg --add-architecture "$architecture"
+done
 $as_root apt-get update -qq
 # shellcheck disable=SC2086 # one word for each package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2

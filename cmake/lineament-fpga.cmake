@@ -11,7 +11,7 @@ function(lineament_simulate library class)
            DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${class} VERILATOR_ARGS -Wall -O3 ${parameters})
   # Generated code is not held to the project's warnings.
   target_compile_options(${library} PRIVATE -w)
-  set_target_properties(${library} PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
-                        "$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>")
+  get_target_property(generated ${library} INTERFACE_INCLUDE_DIRECTORIES)
+  set_target_properties(${library} PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${generated}")
   target_link_libraries(${library} PUBLIC lineament::fpga)
 endfunction()

@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 add_executable(lineament_program program/main.cpp program/manage.cpp program/recognise.cpp program/train.cpp
                                  program/upscale.cpp program/evaluate.cpp program/finder.cpp program/answers.cpp
                                  program/accelerator.cpp)
-set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament)
+set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament UNITY_BUILD ${LINEAMENT_UNITY_BUILD}
+                                                   UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(lineament_program PRIVATE LINEAMENT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lineament_program PRIVATE lineament_methods CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(LINEAMENT_INSTALL)
@@ -34,6 +35,7 @@ endif()
 
 # Each writes one of the headers in include/lineament/weights/.
 foreach(trainer IN ITEMS face_prior face_detector skin)
-  add_executable(train_${trainer} trainers/${trainer}.cpp)
+  add_executable(train_${trainer} EXCLUDE_FROM_ALL trainers/${trainer}.cpp)
+  add_dependencies(extras train_${trainer})
   target_link_libraries(train_${trainer} PRIVATE lineament::io)
 endforeach()

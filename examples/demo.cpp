@@ -19,13 +19,12 @@ using Staff = lm::Recogniser<lm::Standard>;
 
 Staff train_on(const lm::Faces& portraits) {
   Staff staff = lm::train(lm::Standard{}, portraits);
-  std::cout << "Trained on " << portraits.samples.size() << " photos of " << staff.people().size()
-            << " people.\n";
+  std::cout << "Trained on " << portraits.samples.size() << " photos of " << staff.size() << " people.\n";
   return staff;
 }
 
-/// Says who each face is, and returns the photo with their names on it.
-lm::Image show(const Staff& staff, const lm::Image& photo) {
+/// Says who each face is, and returns their labels.
+std::vector<lm::Annotation> show(const Staff& staff, const lm::Image& photo) {
   std::vector<lm::Annotation> labels;
   for (const auto& [place, aligned, identity] : lm::identify_faces(staff, photo)) {
     labels.push_back({place.box, identity.person.value_or("unknown"), identity.person.has_value()});
@@ -33,7 +32,7 @@ lm::Image show(const Staff& staff, const lm::Image& photo) {
               << labels.back().label << "  (closest: " << identity.candidates[0].person << ", score "
               << identity.candidates[0].score << ")\n";
   }
-  return lm::annotate(photo, labels);
+  return labels;
 }
 
 void on_drawings() {
@@ -47,7 +46,8 @@ void on_drawings() {
                                                   {5, {385, 70}, 44, 0, 9},
                                                   {100, {120, 350}, 110},
                                                   {101, {530, 360}, 100, 0.2}}};
-  lm::write_image("party.faces.png", show(staff, party.draw()));
+  const lm::Image photo = party.draw();
+  lm::write_image("party.faces.png", lm::annotate(photo, show(staff, photo)));
   std::cout << "Wrote party.faces.png\n";
 }
 

@@ -19,7 +19,7 @@ class Means {
   /// The checks come first, so that a call that throws changes nothing.
   void enrol(const lm::Matrix<float>& samples, lm::Labels labels, const lm::Execution& /*policy*/) {
     check(samples);
-    people_.resize(lm::class_sizes(labels, samples.cols(), people()).size(),
+    people_.resize(static_cast<std::size_t>(lm::count_classes(labels, samples.cols(), people())),
                    {lm::Vector<float>::Zero(length_), 0});
     for (std::size_t i = 0; i < labels.size(); ++i) {
       auto& [sum, count] = people_[static_cast<std::size_t>(labels[i])];

@@ -2,14 +2,14 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-set(suites core kernels image features cluster regress subspace match superres detect gallery eval recipes real_sets io fpga)
+list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
+set(suites core kernels image features cluster regress subspace match superres detect gallery eval recipes models real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")
   if(TARGET video)
     list(APPEND programs LINEAMENT_VIDEO="$<TARGET_FILE:video>")
   endif()
-  set_source_files_properties(program/program_test.cpp PROPERTIES COMPILE_DEFINITIONS "${programs}")
 else()
   list(FILTER sources EXCLUDE REGEX /program_test.cpp$)
 endif()
@@ -22,13 +22,48 @@ add_executable(lineament_tests support/main.cpp support/oracles.cpp ${sources})
 target_include_directories(lineament_tests PRIVATE .)
 target_link_libraries(lineament_tests PRIVATE lineament_methods doctest::doctest rapidcheck)
 
-# -O2 is what most users build with, and compiles sooner than -O3. Eigen's assertions stay on.
-target_compile_options(lineament_tests PRIVATE $<$<CONFIG:Release>:-O2> -UNDEBUG)
+# Files that instantiate the same templates are compiled together, which takes half the time.
+set_target_properties(lineament_tests PROPERTIES UNITY_BUILD ${LINEAMENT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+function(compile_together group folders)
+  list(FILTER sources INCLUDE REGEX "/(${folders})/[a-z_]+.cpp$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+compile_together(parts "cluster|kernels|match|regress|subspace")
+compile_together(images "detect|features|image|superres")
+compile_together(galleries "core|eval|fpga|gallery|io|models|program|recipes")
+
+target_compile_options(lineament_tests PRIVATE -UNDEBUG)  # Eigen's assertions stay on
+foreach(program IN ITEMS lineament_program video)
+  if(TARGET ${program})
+    add_dependencies(lineament_tests ${program})
+  endif()
+endforeach()
+
+set(kept_models LINEAMENT_KEPT_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")
+find_program(LINEAMENT_MAGICK NAMES magick convert-im6.q16)
+target_compile_definitions(lineament_tests PRIVATE ${programs} ${kept_models}
+                           $<$<BOOL:${LINEAMENT_MAGICK}>:LINEAMENT_MAGICK="${LINEAMENT_MAGICK}">)
+add_executable(make_models EXCLUDE_FROM_ALL models/make.cpp)
+target_link_libraries(make_models PRIVATE lineament::io)
+add_dependencies(extras make_models)
+add_subdirectory(fuzz)
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND lineament_tests --test-suite=${suite})
-  set_tests_properties(${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  set_tests_properties(${suite} PROPERTIES LABELS suite SKIP_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+if(TARGET lineament::mpi)
+  add_executable(lineament_mpi_tests mpi/mpi_test.cpp)
+  target_include_directories(lineament_mpi_tests PRIVATE .)
+  target_link_libraries(lineament_mpi_tests PRIVATE lineament::mpi doctest::doctest)
+  foreach(processes IN ITEMS 2 3)
+    add_test(NAME mpi/${processes} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${processes}
+                                           $<TARGET_FILE:lineament_mpi_tests>)
+    set_tests_properties(mpi/${processes} PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;OMPI_MCA_btl=self,vader")
+  endforeach()
+endif()
 
 if(TARGET lineament_cores)
   target_link_libraries(lineament_tests PRIVATE lineament_cores)
@@ -61,6 +96,21 @@ add_misfit(matcher_in_the_middle "a Matcher must be the last stage")
 add_misfit(images_after_vectors "a stage that needs images follows one that gives vectors")
 add_misfit(not_a_stage "a stage must be an ImageFilter")
 add_misfit(images_for_vectors "this pipeline takes vectors")
+
+# The code in the README and the docs.
+file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md ../docs/*/*.md)
+add_custom_command(OUTPUT docs_code.cpp COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract.awk ${pages} >docs_code.cpp
+                   DEPENDS docs/extract.awk ${pages})
+add_library(docs_code OBJECT EXCLUDE_FROM_ALL docs_code.cpp)
+find_package(OpenCV QUIET COMPONENTS core)
+target_include_directories(docs_code PRIVATE docs ${OpenCV_INCLUDE_DIRS})
+target_link_libraries(docs_code PRIVATE lineament_methods $<TARGET_NAME_IF_EXISTS:lineament::mpi>)
+target_compile_options(docs_code PRIVATE -fsyntax-only -w)
+set_target_properties(docs_code PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME docs COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target docs_code)
+set_tests_properties(docs PROPERTIES RESOURCE_LOCK build)
+
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 foreach(route IN ITEMS installed subdirectory git)
   add_test(NAME package/${route} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${route}

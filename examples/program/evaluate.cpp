@@ -145,9 +145,10 @@ Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
     }
   }
   if (!arguments.output.empty() && !results.empty())
-    lm::detail::replace_file(
-        arguments.output,
-        std::as_bytes(std::span<const char>(lm::html_report(results, protocol.faces, protocol.description))));
+    lm::detail::replace_file(arguments.output, [&](const lm::ByteSink& sink) {
+      sink(std::as_bytes(
+          std::span<const char>(lm::html_report(results, protocol.faces, protocol.description))));
+    });
   return results.size() == methods.size() ? done : failed;
 }
 

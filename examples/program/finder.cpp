@@ -21,8 +21,10 @@ Finder finder_of(Detect detector) {
 
 }  // namespace
 
+Finder finder_in_crops(bool guess) { return finder_of(lm::InCrop{guess}); }
+
 Finder finder_for(const Arguments& arguments, bool guess) {
-  if (arguments.crops) return finder_of(lm::InCrop{guess});
+  if (arguments.crops) return finder_in_crops(guess);
   const lm::FaceDetector detector = lm::face_detector().searching({arguments.smallest});
   return arguments.skin ? finder_of(lm::SkinFiltered{detector}) : finder_of(detector);
 }
@@ -31,7 +33,7 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
                        const std::optional<lm::Framing>& framing, Needed needed,
                        const lm::Execution& policy) {
   ProgressMeter meter;
-  if (!framing) return lm::read_faces(files, policy, std::ref(meter));
+  if (!framing) return lm::read_crops(files, policy, std::ref(meter));
   const lm::PortraitOptions options{.framing = *framing,
                                     .everybody = needed.everybody,
                                     .least_side = needed.least_side,

@@ -19,7 +19,8 @@ struct Finder {
   std::function<std::vector<lm::Detection>(const lm::ImageView&, const lm::Execution&)> detect;
 };
 
-/// With --crops, `guess` says whether a crop that shows no clear face is still taken for one.
+/// `guess` says whether a crop that shows no clear face is still taken for one.
+Finder finder_in_crops(bool guess = true);
 Finder finder_for(const Arguments& arguments, bool guess = true);
 
 /// The framing to align to, or nothing if the images are crops for a model of crops.
@@ -43,7 +44,7 @@ struct Needed {
   lm::Index least_side = 0;
 };
 
-/// The images as they are, or the dominant face of each. It says which it leaves out.
+/// The crops, or the dominant face of each. It says which it leaves out.
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
                        const std::optional<lm::Framing>& framing, Needed needed, const lm::Execution& policy);
 

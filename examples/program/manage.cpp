@@ -95,7 +95,7 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   } else {
     std::cout << "uncalibrated: " << calibration.advice() << '\n';
   }
-  std::cout << "people:       " << gallery.people().size() << '\n';
+  std::cout << "people:       " << gallery.size() << '\n';
   for (const lm::Person& person : gallery.people()) {
     std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates")
               << ")\n";

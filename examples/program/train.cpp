@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,10 +35,11 @@ void require_nobody_lost(const std::filesystem::path& model, const lm::Faces& so
   } catch (const lm::FileError& error) {
     lm::detail::fail(error.what(), ". To replace it, remove it first");
   }
+  const std::set<std::string_view> kept(source.people.begin(), source.people.end());
   for (const lm::Person& person : people) {
     lm::detail::require(
-        person.trained > 0 || std::ranges::find(source.people, person.name) != source.people.end(), '"',
-        person.name, "\" was enrolled in ", model.string(),
+        person.trained > 0 || kept.contains(person.name), '"', person.name, "\" was enrolled in ",
+        model.string(),
         " but is not in the source, and would be lost: add their photos, forget them first, or choose "
         "another name for the model");
   }
@@ -74,8 +76,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   require_nobody_lost(arguments.model, people);  // again, under the lock
   gallery.save(arguments.model);
 
-  say("trained ", gallery.model().kind().method, " on ",
-      count_of(std::ssize(gallery.people()), "person", "people"), ", and saved it as ", arguments.model);
+  say("trained ", gallery.model().kind().method, " on ", count_of(gallery.size(), "person", "people"),
+      ", and saved it as ", arguments.model);
   if (gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
     if (gallery.calibration().evidence().rests_on_strangers()) {

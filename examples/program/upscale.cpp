@@ -20,19 +20,16 @@ Status upscale(const Arguments& arguments, const lm::Execution& policy) {
                       ", which restores no faces: train one with --method alsr");
   const auto accelerator = Accelerator::chosen_by(arguments);
   const std::vector<std::filesystem::path> paths = prepare_outputs(arguments, '.' + arguments.format);
-  Arguments as_crops;
-  as_crops.crops = true;
-  const Finder finder = finder_for(as_crops);
+  const Finder finder = finder_in_crops();
 
   const std::vector<std::string> errors = policy.collect(std::ssize(paths), [&](lm::Index i) -> std::string {
     try {
       const lm::Image small =
           read_sample(lm::detail::at(arguments.images, i), gallery.framing(), finder, policy);
-      accelerator->run(
-          [&](const lm::Execution& chosen) {
-            write_result(lm::detail::at(paths, i), gallery.model().upscale(small, chosen));
-          },
-          policy);
+      std::optional<lm::Image> large;
+      accelerator->run([&](const lm::Execution& chosen) { large = gallery.model().upscale(small, chosen); },
+                       policy);
+      write_result(lm::detail::at(paths, i), *large);
       return {};
     } catch (const lm::FileError& error) {
       return error.what();

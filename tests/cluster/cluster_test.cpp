@@ -4,6 +4,8 @@
 
 #include "support/checks.hpp"
 
+namespace cluster_test {
+
 using lm::Index;
 using lm::Matrix;
 using lm::testing::Blobs;
@@ -130,3 +132,5 @@ TEST_CASE("one far sample among very many gets a centre") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace cluster_test

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include <lineament/core/labels.hpp>
+#include <lineament/core/leaders.hpp>
 #include <lineament/core/model_file.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/text.hpp>
@@ -16,6 +17,8 @@
 #include "support/checks.hpp"
 #include "support/folder.hpp"
 #include "support/property.hpp"
+
+namespace core_test {
 
 using lm::Index;
 namespace fs = std::filesystem;
@@ -82,11 +85,39 @@ TEST_CASE("random numbers follow SplitMix64, and have the right moments") {
 
 TEST_CASE("labels are numbered from 0 with none left out") {
   using Labels = std::vector<Index>;
-  CHECK(lm::class_sizes(Labels{1, 0, 1}, 3) == Labels{1, 2});
-  CHECK(lm::class_sizes(Labels{2}, 1, 2) == Labels{0, 0, 1});
-  CHECK_FAILS(InputError, "no sample has 1", lm::class_sizes(Labels{0, 2, 2}, 3));
-  CHECK_FAILS(InputError, "got -1", lm::class_sizes(Labels{-1}, 1));
-  CHECK_FAILS(InputError, "each of 3 samples, got 1", lm::class_sizes(Labels{0}, 3));
+  CHECK(lm::count_classes(Labels{1, 0, 1}, 3) == 2);
+  CHECK(lm::count_classes(Labels{2}, 1, 2) == 3);
+  CHECK_FAILS(InputError, "no sample has 1", lm::count_classes(Labels{0, 2, 2}, 3));
+  CHECK_FAILS(InputError, "got -1", lm::count_classes(Labels{-1}, 1));
+  CHECK_FAILS(InputError, "each of 3 samples, got 1", lm::count_classes(Labels{0}, 3));
+}
+
+TEST_CASE("a balanced subset keeps to its limit, and shows how its classes vary") {
+  check_property([] {
+    const Index classes = any_from(1, 40);
+    const Index each = any_from(8, 30);
+    const Index most = any_from(16, 400);
+    std::vector<Index> labels;
+    for (Index i = 0; i < classes * each; ++i) labels.push_back(i % classes);
+    const std::vector<Index> chosen = lm::balanced_subset(labels, most);
+    RC_ASSERT(std::ranges::adjacent_find(chosen, std::greater_equal{}) == chosen.end());
+    RC_ASSERT(std::ssize(chosen) <= most && 2 * std::ssize(chosen) > std::min(most, classes * each));
+    const lm::Groups groups =
+        lm::members_of(lm::Selection(labels, chosen, [](Index /*label*/) { return true; }).labels);
+    RC_ASSERT(std::ranges::count_if(groups, [](const auto& members) { return members.size() < 8; }) <= 1);
+  });
+}
+
+TEST_CASE("the leaders are the start of the sorted scores, with ties in order") {
+  check_property([] {
+    const lm::Matrix<float> scores = (3 * lm::Random(0).normal(any_from(1, 200), 1)).array().round();
+    lm::Leaders all;
+    for (Index i = 0; i < scores.rows(); ++i) all.push_back({i, scores(i)});
+    std::sort(all.begin(), all.end());
+    const Index top = any_from(1, 20);
+    all.resize(std::min(all.size(), lm::detail::to_size(top)));
+    RC_ASSERT(lm::leaders_in(scores, top).front() == all);
+  });
 }
 
 TEST_CASE("printable text keeps any script, and loses controls and bad bytes") {
@@ -140,6 +171,18 @@ TEST_CASE("values come back from memory, a stream and a file") {
   CHECK(fs::status(folder / "m").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
+TEST_CASE("a file of any length around the buffer's has the checksum of its bytes, and loads") {
+  const Folder folder;
+  for (std::size_t length = lm::detail::buffer_size - 42; length < lm::detail::buffer_size - 22; ++length) {
+    const std::string value(length, 'x');
+    lm::save(value, folder / "m");
+    CHECK((lm::load<std::string>(folder / "m") == value));
+    const lm::Bytes bytes = lm::to_bytes(value);
+    const std::uint64_t sum = lm::detail::checksum(std::span(bytes).first(bytes.size() - 8));
+    CHECK(std::memcmp(&sum, &bytes[bytes.size() - 8], 8) == 0);
+  }
+}
+
 TEST_CASE("every cut and every flipped bit of a model is refused") {
   lm::Bytes bytes = lm::to_bytes(record());
   for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -187,15 +230,19 @@ TEST_CASE("the old file survives a save that fails") {
     CHECK(folder.entries() == 1);
   }
   SUBCASE("in a crash") {
-    const pid_t child = fork();
-    if (child == 0) {
-      limit_file_size(1000, [](int /*signal*/) { std::raise(SIGKILL); });
-      lm::save(record(1000), folder / "m");
-      _exit(0);
+    const std::size_t whole = lm::to_bytes(record(20'000)).size();
+    for (const std::size_t written :
+         {std::size_t{0}, std::size_t{1000}, lm::detail::buffer_size, whole - 8, whole - 1}) {
+      const pid_t child = fork();
+      if (child == 0) {
+        limit_file_size(written, [](int /*signal*/) { std::raise(SIGKILL); });
+        lm::save(record(20'000), folder / "m");
+        _exit(0);
+      }
+      int status = 0;
+      waitpid(child, &status, 0);
+      CHECK(WIFSIGNALED(status));
     }
-    int status = 0;
-    waitpid(child, &status, 0);
-    CHECK(WIFSIGNALED(status));
   }
   CHECK((lm::load<Record>(folder / "m") == record()));
 }
@@ -221,3 +268,5 @@ TEST_CASE("changes made under a file lock are never lost") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace core_test

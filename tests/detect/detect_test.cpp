@@ -7,6 +7,8 @@
 #include "support/checks.hpp"
 #include "support/property.hpp"
 
+namespace detect_test {
+
 using lm::Index;
 using lm::testing::DrawnScene;
 using lm::testing::Figure;
@@ -57,7 +59,7 @@ TEST_CASE("a similarity is recovered from the points that it moves, and undone b
 
 TEST_CASE("shrinking by bands equals shrinking the whole image") {
   check_property([] {
-    const lm::Image image = lm::to_image(noise(any_from(1, 70), any_from(1, 70)));
+    const lm::Image image = lm::to_image(noise(any_from(1, 400), any_from(1, 400)));
     const lm::Size size{any_from(1, image.size().width), any_from(1, image.size().height)};
     RC_ASSERT(relative_error(wide(lm::grey_at(image, size)), wide(lm::resampled(lm::to_grey(image), size))) <
               1e-5);
@@ -247,3 +249,5 @@ TEST_CASE("skin is found by its colour, in any channel order") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace detect_test

@@ -7,6 +7,8 @@
 
 #include "support/checks.hpp"
 
+namespace photos_test {
+
 using lm::Index;
 using lm::testing::DrawnScene;
 using lm::testing::Figure;
@@ -160,3 +162,5 @@ TEST_CASE("a name outlasts bad frames, and a lucky frame gives none") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace photos_test

@@ -8,6 +8,8 @@
 #include "support/faces.hpp"
 #include "support/property.hpp"
 
+namespace eval_test {
+
 using doctest::Approx;
 using lm::Index;
 
@@ -162,3 +164,5 @@ TEST_CASE("an evaluation finds a mislabelled probe, and its page keeps names as 
 }
 
 TEST_SUITE_END();
+
+}  // namespace eval_test

@@ -10,6 +10,8 @@
 #include "support/checks.hpp"
 #include "support/oracles.hpp"
 
+namespace features_test {
+
 using lm::Index;
 using lm::Plane;
 
@@ -153,3 +155,5 @@ TEST_CASE_TEMPLATE("map codes keep the laws, and agree with plain loops", Scalar
 }
 
 TEST_SUITE_END();
+
+}  // namespace features_test

@@ -9,6 +9,8 @@
 
 #include "support/checks.hpp"
 
+namespace texture_test {
+
 using lm::Index;
 using Picture = lm::Plane<double>;
 
@@ -128,3 +130,5 @@ TEST_CASE("a degraded photo is seen to be in that condition") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace texture_test

@@ -13,6 +13,8 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 
+namespace fpga_core_test {
+
 namespace fpga = lineament::fpga;
 using fpga::Word;
 
@@ -155,3 +157,5 @@ TEST_CASE("the core ranks the embeddings of a gallery that it cannot hold") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace fpga_core_test

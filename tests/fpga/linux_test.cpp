@@ -4,6 +4,8 @@
 #include "support/checks.hpp"
 #include "support/folder.hpp"
 
+namespace linux_test {
+
 namespace fpga = lineament::fpga;
 
 TEST_SUITE_BEGIN("fpga");
@@ -77,3 +79,5 @@ TEST_CASE_FIXTURE(Machine, "another core is left untouched, and a dead DMA times
 }
 
 TEST_SUITE_END();
+
+}  // namespace linux_test

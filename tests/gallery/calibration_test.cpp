@@ -8,6 +8,8 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 
+namespace calibration_test {
+
 using lm::Index;
 
 TEST_SUITE_BEGIN("gallery");
@@ -75,3 +77,5 @@ TEST_CASE("a transposed crop is an error that gives both shapes") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace calibration_test

@@ -6,6 +6,8 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 
+namespace gallery_test {
+
 using lm::Index;
 using lm::Verdict;
 
@@ -92,7 +94,8 @@ TEST_CASE("somebody enrolled from a steady camera must be matched closely, even 
   const lm::detail::Tail lax(lm::Vector<double>::LinSpaced(lm::detail::Tail::rungs, 0, 0.1), 1);
   const lm::Calibration calibration({.people = 20}, 0.01,
                                     {{1}, {{lm::Condition::clear, lm::detail::Against::all, lax}}});
-  lm::Recogniser<lm::Fisherfaces> gallery(trained().model(), trained().people(), calibration, {});
+  lm::Recogniser<lm::Fisherfaces> gallery(trained().model(), lm::detail::Roster(trained().people()),
+                                          calibration, {});
   gallery.enrol("Ada", faces::draw({.people = 1, .first_person = 600}).samples);
   gallery = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
 
@@ -236,13 +239,82 @@ TEST_CASE("training reports its progress, and can be stopped") {
   CHECK(rounds == 3);
 }
 
-TEST_CASE("names that differ only in case or spacing are refused") {
+TEST_CASE("names that differ only in case, spacing or the encoding of accents are refused") {
   auto gallery = trained();
   gallery.enrol("Ada L", photo(40));
-  CHECK_FAILS(InputError, "differ only in case or spacing", gallery.enrol("ada\xC2\xA0 L", photo(41)));
+  CHECK_FAILS(InputError, "differ only in case, spacing", gallery.enrol("ada\xC2\xA0 L", photo(41)));
+  gallery.enrol("Zoe\u0308 C\u030C", photo(42));  // as a folder is named on macOS
+  CHECK_FAILS(InputError, "encoding of accents", gallery.enrol("Zoë č", photo(42)));
+  CHECK_FAILS(InputError, "encoding of accents", gallery.forget("Zoë Č"));
+  CHECK(gallery.enrol("Zoé Č", photo(43)).new_person);
   lm::Faces slipped = faces::staff();
   slipped.people[0] = "Synthetic-0";
   CHECK_FAILS(InputError, "\"Synthetic-0\" and \"synthetic-0\"", lm::train(lm::Fisherfaces{}, slipped));
 }
 
+TEST_CASE("enrolling many people at once is enrolling each, or nobody") {
+  lm::Faces many = faces::draw({.people = 4, .photos = 3, .first_person = 18, .first_photo = 5});
+  auto together = trained();
+  auto in_turn = trained();
+  CHECK(together.enrol(many).new_person);
+  for (std::size_t first = 0; first < 12; first += 3)
+    in_turn.enrol(many.people[first], std::span(many.samples).subspan(first, 3));
+  CHECK((lm::to_bytes(together) == lm::to_bytes(in_turn)));
+
+  auto unchanged = trained();
+  many.people.back() = "Synthetic-20";
+  CHECK_FAILS(InputError, "differ only in case", unchanged.enrol(many));
+  many.people.pop_back();
+  CHECK_FAILS(InputError, "a name for each", unchanged.enrol(many));
+  CHECK((lm::to_bytes(unchanged) == lm::to_bytes(trained())));
+}
+
+TEST_CASE("a roster is a list of people, through any changes") {
+  lm::Random random(0);
+  lm::detail::Roster roster;
+  std::vector<lm::Person> plain;
+  for (Index step = 0; step < 300; ++step) {
+    const Index i = random.below(roster.size() + 1);
+    if (i < roster.size() && random.below(6) == 0) {
+      roster.forget(i, [](const lm::Census& /*after*/) {});
+      plain.erase(plain.begin() + i);
+      continue;
+    }
+    if (i == roster.size()) plain.push_back({lm::detail::text("Person ", step * step), 1});
+    lm::Person& person = lm::detail::at(plain, i);
+    ++person.added;
+    if (step % 3 == 0) person.floor = 0.25;
+    roster.enrol({{i, person}}, [](const lm::Census& /*after*/) {});
+
+    lm::Census census;
+    for (Index j = 0; j < std::ssize(plain); ++j) {
+      CHECK((roster[j] == lm::detail::at(plain, j)));
+      CHECK(roster.find_like(lm::detail::lower_case(roster[j].name)) == j);
+      census.count(roster[j], 1);
+    }
+    CHECK((lm::to_bytes(roster.census()) == lm::to_bytes(census)));
+  }
+}
+
+TEST_CASE("past the limit of a fit, everybody is still enrolled, and strangers are still rejected") {
+  const lm::Faces many = faces::draw({.people = 60, .photos = 4});
+  const auto gallery = lm::train(lm::Fisherfaces{}, many, {.most_fitted = 120});
+  CHECK(gallery.model().dimension() == 29);
+  CHECK(gallery.people().back().templates() == 4);
+  const faces::Tally known =
+      faces::tally(gallery, faces::draw({.people = 60, .photos = 1, .first_photo = 10}));
+  CHECK(known.ranked_first > 0.9);
+  CHECK(known.misnamed == 0);
+  CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
+}
+
+TEST_CASE("a failed fit leaves a recipe as it was, and a second fit is a fresh one") {
+  const lm::Fisherfaces recipe;
+  CHECK_FAILS(InputError, "lbph", lm::train(recipe, faces::draw({.people = 1})));
+  CHECK(lm::train(recipe, faces::draw({.people = 3})).model().dimension() == 2);
+  CHECK((lm::to_bytes(lm::train(recipe, faces::staff())) == lm::to_bytes(trained())));
+}
+
 TEST_SUITE_END();
+
+}  // namespace gallery_test

@@ -10,6 +10,8 @@
 #include "support/checks.hpp"
 #include "support/property.hpp"
 
+namespace image_test {
+
 using lm::Index;
 using lm::Matrix;
 using lm::PixelFormat;
@@ -182,3 +184,5 @@ TEST_CASE("standardising takes out exposure and contrast, and leaves a flat imag
 }
 
 TEST_SUITE_END();
+
+}  // namespace image_test

@@ -7,6 +7,8 @@
 #include "support/folder.hpp"
 #include "support/property.hpp"
 
+namespace io_test {
+
 using lm::Index;
 using lm::PixelFormat;
 using namespace std::string_literals;
@@ -113,6 +115,17 @@ TEST_CASE("a file is read by its content, and an unreadable one is named with th
   CHECK_FAILS(FileError, "c.jpg: cannot open it", lm::read_image(folder / "c.jpg"));
 }
 
+TEST_CASE("crops are kept in grey, and small") {
+  Folder folder;
+  const lm::Image large = lm::testing::draw_face(0, 0, {100, 300});
+  const lm::Faces crops =
+      lm::read_crops({{folder.write("colour", encoders::bmp(spread(PixelFormat::rgb8))), "Ada"},
+                      {folder.write("large", lm::encode_pgm(large)), "Ada"}});
+  CHECK((crops.samples[0] == face));
+  CHECK(relative_error(wide(lm::to_grey(crops.samples[1])),
+                       wide(lm::resampled(lm::to_grey(large), {100, 128}))) < 0.005);
+}
+
 TEST_CASE("a folder gives its people in order, without the litter") {
   Folder folder;
   const std::vector<lm::FaceFile> expected{{folder.write("Ada/1.PGM", lm::encode_pgm(face)), "Ada"},
@@ -193,3 +206,5 @@ TEST_CASE("annotations stay inside the image, and a label that the font lacks be
 }
 
 TEST_SUITE_END();
+
+}  // namespace io_test

@@ -1,3 +1,4 @@
+#include <lineament/core/model_file.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/threads.hpp>
 #include <lineament/kernels/nearest.hpp>
@@ -7,6 +8,8 @@
 #include "support/checks.hpp"
 #include "support/oracles.hpp"
 #include "support/property.hpp"
+
+namespace kernels_test {
 
 using lm::Index;
 using lm::Matrix;
@@ -119,8 +122,14 @@ TEST_CASE("panels give back what was appended and not erased") {
     kernels::Panels<float> panels(all.leftCols(cut));
     panels.append(all.rightCols(all.cols() - cut));
     RC_ASSERT(relative_error(wide(panels.columns()), wide(all)) == 0);
-    panels.erase_if([&](Index row) { return row < cut; });
-    RC_ASSERT(relative_error(wide(panels.columns()), wide(all.rightCols(all.cols() - cut))) == 0);
+    RC_ASSERT(lm::to_bytes(panels) == lm::to_bytes(all));
+    RC_ASSERT(
+        relative_error(wide(lm::load<kernels::Panels<float>>(lm::to_bytes(all)).columns()), wide(all)) == 0);
+
+    Matrix<float> left = all;
+    left.col(cut - 1) = all.rightCols(1);
+    panels.erase(cut - 1);
+    RC_ASSERT(relative_error(wide(panels.columns()), wide(left.leftCols(all.cols() - 1))) == 0);
   });
 }
 
@@ -193,3 +202,5 @@ TEST_CASE_TEMPLATE("small singular values agree with Eigen's, on degenerate matr
 }
 
 TEST_SUITE_END();
+
+}  // namespace kernels_test

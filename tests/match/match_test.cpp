@@ -8,6 +8,8 @@
 #include "support/checks.hpp"
 #include "support/oracles.hpp"
 
+namespace match_test {
+
 using lm::Index;
 using lm::Matrix;
 
@@ -219,7 +221,7 @@ TEST_CASE_TEMPLATE("a search by codes gives exactly the best of the scores", Sca
   lm::Random random(3);
   const auto check = [&](const auto& matcher, lm::Index length, lm::Index each, Scalar spread) {
     const auto [samples, labels] =
-        lm::testing::Blobs{.classes = 2200 / each, .each = each, .length = length, .spread = spread}
+        lm::testing::Blobs{.classes = 12000 / each, .each = each, .length = length, .spread = spread}
             .template draw<Scalar>();
     lm::Matrix<Scalar> probes = samples.leftCols(19) + random.normal<Scalar>(length, 19) / 8;
     probes.col(0).setZero();
@@ -228,12 +230,18 @@ TEST_CASE_TEMPLATE("a search by codes gives exactly the best of the scores", Sca
     auto store = matcher.fit(samples, labels, {});
     const auto agrees = [&] {
       on_every_instruction_set([&] {
-        for (const lm::Index top : {1, 5, 3000})
-          CHECK((lm::leaders(store, probes, top, {}) == lm::leaders_in(store.score(probes), top)));
+        const lm::Matrix<Scalar> scores = store.score(probes);
+        for (const lm::Index top : {1, 5}) {
+          const std::vector<lm::Leaders> expected = lm::leaders_in(scores, top);
+          CHECK((lm::leaders(store, probes, top, {}) == expected));
+          CHECK((lm::leaders(store, lm::Matrix<Scalar>(probes.leftCols(3)), top, {}) ==
+                 std::vector(expected.begin(), expected.begin() + 3)));
+        }
       });
     };
     store.enrol(samples, labels);
     agrees();
+    CHECK(std::ssize(lm::leaders(store, probes, 13000, {}).back()) == store.people());
     store.enrol(samples.leftCols(3), std::vector<lm::Index>{9, 8, 7});  // ties
     store.forget(4);
     agrees();
@@ -248,3 +256,5 @@ TEST_CASE_TEMPLATE("a search by codes gives exactly the best of the scores", Sca
 }
 
 TEST_SUITE_END();
+
+}  // namespace match_test

@@ -12,6 +12,8 @@
 #include "support/faces.hpp"
 #include "support/folder.hpp"
 
+namespace program_test {
+
 using Json = nlohmann::json;
 
 TEST_SUITE_BEGIN("program");
@@ -264,3 +266,5 @@ TEST_CASE_FIXTURE(Office, "the simulated core gives the same answers, and its cy
 #endif
 
 TEST_SUITE_END();
+
+}  // namespace program_test

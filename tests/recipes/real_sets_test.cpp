@@ -3,11 +3,15 @@
 
 #include <lineament/core/threads.hpp>
 #include <lineament/eval/splits.hpp>
+#include <lineament/image/colour.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"
 #include "support/faces.hpp"
+#include "support/folder.hpp"
+
+namespace real_sets_test {
 
 TEST_SUITE_BEGIN("real_sets");
 
@@ -110,4 +114,38 @@ TEST_CASE("somebody enrolled from another camera does not attract its strangers"
   CHECK(faces::tally(gallery, probes_of(gallery, others, false)).misnamed < 0.02);
 }
 
+#if defined(LINEAMENT_MAGICK)
+TEST_CASE("every test image decodes to what ImageMagick gives, or is refused by name" *
+          doctest::skip(no_data)) {
+  namespace fs = std::filesystem;
+  const Folder folder;
+  int decoded = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(fs::path(data_dir) / "formats")) {
+    const fs::path& path = entry.path();
+    if (!lm::detail::is_meant_as_image(path)) continue;
+    CAPTURE(path);
+    const auto named = [&](const char* part) { return path.filename().string() == Mention{part}; };
+    if (named("x12_") || named("dnl")) {
+      CHECK_FAILS(FileError, named("dnl") ? "DNL not supported" : "precision 12", lm::read_image(path));
+      continue;
+    }
+    // Samples are taken as stored, but inks have to be converted.
+    fs::copy_file(path, folder / "in", fs::copy_options::overwrite_existing);
+    const std::string command = lm::detail::text(
+        "cd '", folder.path().string(), "' && '" LINEAMENT_MAGICK "' 'in[0]' -auto-orient -alpha off ",
+        named("cmyk") ? "-" : "-set ", "colorspace sRGB -type TrueColor -depth 8 out.ppm");
+    REQUIRE(std::system(command.c_str()) == 0);
+    const lm::Image ours = lm::to_rgb(lm::read_image(path));
+    const lm::Image theirs = lm::read_image(folder / "out.ppm");
+    REQUIRE(ours.size() == theirs.size());
+    CHECK(std::equal(ours.row(0), ours.row(0) + 3 * ours.size().area(), theirs.row(0),
+                     [](int a, int b) { return std::abs(a - b) <= 1; }));
+    ++decoded;
+  }
+  CHECK(decoded > 0);
+}
+#endif
+
 TEST_SUITE_END();
+
+}  // namespace real_sets_test

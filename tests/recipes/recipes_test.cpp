@@ -5,6 +5,8 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 
+namespace recipes_test {
+
 using lm::AnyRecogniser;
 using lm::Index;
 
@@ -220,3 +222,5 @@ TEST_CASE("the default does not name strangers for sharing a shadow or a noisy c
 }
 
 TEST_SUITE_END();
+
+}  // namespace recipes_test

@@ -5,6 +5,8 @@
 #include "support/checks.hpp"
 #include "support/property.hpp"
 
+namespace regress_test {
+
 using lm::Index;
 using lm::Matrix;
 
@@ -148,3 +150,5 @@ TEST_CASE("inputs that never vary predict the mean target") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace regress_test

@@ -1,4 +1,5 @@
 // The subspace models that go beyond one linear map of flat vectors: 2DPCA, kernels and graphs.
+#include <lineament/kernels/nearest.hpp>
 #include <lineament/subspace/kernelised.hpp>
 #include <lineament/subspace/laplacian.hpp>
 #include <lineament/subspace/two_d_pca.hpp>
@@ -6,6 +7,8 @@
 
 #include "support/checks.hpp"
 #include "support/oracles.hpp"
+
+namespace nonlinear_test {
 
 using lm::Index;
 using lm::Matrix;
@@ -184,4 +187,22 @@ TEST_CASE("kernel LDA has no more dimensions than the data has rank") {
   }
 }
 
+TEST_CASE("past their limit, the quadratic methods fit a subset and still map every sample") {
+  const auto data = lm::testing::Blobs{.classes = 5, .each = 200}.draw();
+  const auto check = [&](const auto& recipe) {
+    const auto fitted = lm::fit_and_project(recipe, data.samples, data.labels);
+    CHECK(relative_error(wide(fitted.coordinates), wide(fitted.model.project(data.samples))) <
+          tolerance<float>);
+    const Matrix<float> means = lm::group_means(fitted.coordinates, lm::members_of(data.labels));
+    CHECK(lm::kernels::nearest<float>(lm::kernels::Panels<float>(means), fitted.coordinates, {}).centre ==
+          data.labels);
+    return lm::to_bytes(fitted.model).size();
+  };
+  CHECK(check(lm::KernelLda<>{.most_samples = 50}) < 60 * 24 * sizeof(float) + 2000);
+  check(lm::KernelPca<>{.linear = {.components = 6}, .most_samples = 50});
+  check(lm::LaplacianMap{.most_samples = 50});
+}
+
 TEST_SUITE_END();
+
+}  // namespace nonlinear_test

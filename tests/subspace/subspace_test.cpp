@@ -1,3 +1,5 @@
+#include <lineament/match/bayesian.hpp>
+#include <lineament/regress/ridge.hpp>
 #include <lineament/subspace/beside.hpp>
 #include <lineament/subspace/lda.hpp>
 #include <lineament/subspace/pca.hpp>
@@ -7,6 +9,8 @@
 
 #include "support/checks.hpp"
 #include "support/oracles.hpp"
+
+namespace subspace_test {
 
 using lm::Index;
 using lm::Matrix;
@@ -201,4 +205,93 @@ TEST_CASE("a pretrained subspace stands beside a fitted one, in the balance aske
   CHECK(coordinates.bottomRows(3).norm() == doctest::Approx(3 * coordinates.topRows(5).norm()));
 }
 
+TEST_CASE_TEMPLATE("eigenvectors are orthonormal, however closely their values crowd", Scalar, float,
+                   double) {
+  constexpr Index size = 60;
+  const Matrix<double> turn = spectrum_of(scatter_of(lm::Random(0).normal<double>(size, 90)), size).vectors;
+  for (const double gap : {0.0, 1e-15, 1e-13, 1e-9, 1e-7, 1e-4}) {
+    lm::Vector<double> values(size);
+    for (Index i = 0; i < size; ++i) values[i] = (i < 40 ? 2 : 1) - gap * static_cast<double>(i);
+    for (const Matrix<double>& matrix :
+         {Matrix<double>(values.asDiagonal()), times(turn * values.asDiagonal(), turn.transpose())}) {
+      CAPTURE(gap);
+      const auto pairs = lm::leading_eigenpairs<Scalar>(matrix.cast<Scalar>(), {.count = 50});
+      const Matrix<double> vectors = wide(pairs.vectors);
+      CHECK(relative_error(times(vectors.transpose(), vectors), Matrix<double>::Identity(50, 50)) <
+            tolerance<Scalar>);
+      CHECK(relative_error(times(matrix, vectors), vectors * values.head(50).asDiagonal()) <
+            tolerance<Scalar>);
+    }
+  }
+}
+
+TEST_CASE_TEMPLATE("moments are the plain scatters, however the stream is cut and merged", Scalar, float,
+                   double) {
+  for (const Index cut : {0, 1, 513, 1099}) {
+    const Blobs blobs{.classes = 11, .each = 100, .length = 37, .spread = 0.5};
+    const auto [near, labels] = blobs.draw<Scalar>();
+    const Matrix<Scalar> samples = near.array() + 100;
+    lm::Moments<Scalar> moments(37);
+    lm::Moments<Scalar> rest(37);
+    moments.add(samples.leftCols(cut), std::span(labels).first(lm::detail::to_size(cut)));
+    rest.add(samples.rightCols(1100 - cut), std::span(labels).subspan(lm::detail::to_size(cut)));
+    moments.merge(lm::load<lm::Moments<Scalar>>(lm::to_bytes(rest)));
+
+    CHECK(moments.spread().count() == 1100);
+    CHECK(relative_error(wide(moments.within()), scatter_within(wide(samples), blobs)) < tolerance<Scalar>);
+    CHECK(relative_error(wide(moments.total().moments({})), scatter_of(wide(samples))) < tolerance<Scalar>);
+  }
+}
+
+TEST_CASE("moments refuse bad samples whole, and cannot be fitted empty") {
+  lm::Moments<float> moments(3);
+  Matrix<float> samples = lm::Random(0).normal(3, 600);
+  samples(0, 599) = std::numeric_limits<float>::quiet_NaN();
+  CHECK_FAILS(InputError, "finite", moments.add(samples));
+  CHECK_FAILS(InputError, "one label for each", moments.add(samples.leftCols(2), std::vector<Index>{0}));
+  CHECK_FAILS(InputError, "of 3 values", moments.merge(lm::Moments<float>(4)));
+  CHECK_FAILS(InputError, "got none", lm::Pca{}.fit(moments));
+  CHECK_FAILS(InputError, "1 to 32768", lm::Moments<float>(1'000'000));
+}
+
+TEST_CASE("a fit to a stream is the fit to its samples") {
+  for (const Blobs& blobs : {many_samples, few_samples}) {
+    const auto [samples, labels] = blobs.draw<double>();
+    lm::Moments<double> moments(blobs.length);
+    moments.add(samples, labels);
+    const auto alike = [](const auto& a, const auto& b) {
+      return relative_error(a.basis().cwiseAbs(), b.basis().cwiseAbs()) < 1e-9;
+    };
+    CHECK(alike(lm::Pca{}.fit(moments), lm::Pca{}.fit(samples)));
+    CHECK(alike(lm::Lda{}.fit(moments), lm::Lda{}.fit(samples, labels)));
+
+    const lm::Bayesian bayesian{.components = 3, .score = lm::BayesianScore::posterior};
+    std::array stores{bayesian.fit(moments), bayesian.fit(samples, labels)};
+    for (auto& store : stores) store.enrol(samples, labels);
+    CHECK(relative_error(stores[0].score(samples), stores[1].score(samples)) < 1e-9);
+    CHECK(stores[0].score_anchors()->typical == doctest::Approx(stores[1].score_anchors()->typical));
+
+    const Matrix<double> targets = lm::Random(1).normal<double>(5, samples.cols());
+    lm::PairMoments<double> pairs(blobs.length, 5);
+    lm::PairMoments<double> more = pairs;
+    pairs.add(samples.leftCols(7), targets.leftCols(7));
+    more.add(samples.rightCols(samples.cols() - 7), targets.rightCols(samples.cols() - 7));
+    pairs.merge(lm::load<lm::PairMoments<double>>(lm::to_bytes(more)));
+    CHECK(relative_error(lm::Ridge{}.fit(pairs).predict(samples),
+                         lm::Ridge{}.fit(samples, targets).predict(samples)) < 1e-9);
+  }
+}
+
+TEST_CASE("with more classes than values, LDA still solves its eigenproblem") {
+  const Blobs blobs{.classes = 40, .each = 3, .length = 9, .spread = 0.5};
+  const auto [samples, labels] = blobs.draw<double>();
+  Matrix<double> within = scatter_within(samples, blobs);
+  const Matrix<double> between = scatter_of(samples) - within;
+  within += Matrix<double>::Identity(9, 9) * (0.2 * within.trace() / 9);
+  CHECK(relative_error(lm::Lda{}.fit(samples, labels).basis().cwiseAbs(),
+                       spectrum_of(between, within, 9).vectors.cwiseAbs()) < 1e-9);
+}
+
 TEST_SUITE_END();
+
+}  // namespace subspace_test

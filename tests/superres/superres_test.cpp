@@ -6,6 +6,8 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 
+namespace superres_test {
+
 using lm::Index;
 using Picture = lm::Plane<float>;
 
@@ -128,3 +130,5 @@ TEST_CASE("a restorer stands in front of any recogniser") {
 }
 
 TEST_SUITE_END();
+
+}  // namespace superres_test

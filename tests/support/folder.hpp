@@ -1,21 +1,21 @@
 // Scratch files.
 #pragma once
 
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <string>
 #include <string_view>
-
-#include <doctest/doctest.h>
+#include <system_error>
 
 /// A new folder that goes away with everything in it.
 class Folder {
  public:
   Folder() {
     std::string pattern = (std::filesystem::temp_directory_path() / "lineament-test-XXXXXX").string();
-    REQUIRE(mkdtemp(pattern.data()) != nullptr);
+    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category(), pattern);
     path_ = pattern;
   }
 
@@ -42,7 +42,7 @@ class Folder {
 };
 
 inline std::string content_of(const std::filesystem::path& path) {
-  std::string content(std::filesystem::file_size(path), '\0');
+  std::string content(static_cast<std::size_t>(std::filesystem::file_size(path)), '\0');
   std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content));
   return content;
 }

@@ -2,14 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <lineament/algebra/eigenpairs.hpp>
+#include <lineament/algebra/spread.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/kernels/product.hpp>
@@ -22,13 +20,15 @@ enum class Precision { exact, eight_bit };
 
 /// Summed in double, so that the mean of equal floats is that float. It checks the samples on the way.
 template <class Scalar>
-Vector<Scalar> mean_of(const MatrixView<Scalar>& samples) {
+Vector<Scalar> mean_of(const MatrixView<Scalar>& samples, const Execution& policy = {}) {
   kernels::require_some(samples);
   std::vector<double> sum(detail::to_size(samples.rows()));
-  for (Index j = 0; j < samples.cols(); ++j) {
-    kernels::require_finite(samples.col(j).data(), samples.rows());
-    kernels::accumulate(sum.data(), samples.col(j).data(), samples.rows());
-  }
+  policy.run_blocks(samples.rows(), 1024, [&](Index first, Index length) {
+    for (Index j = 0; j < samples.cols(); ++j) {
+      kernels::require_finite(samples.col(j).data() + first, length);
+      kernels::accumulate(sum.data() + first, samples.col(j).data() + first, length);
+    }
+  });
   Vector<Scalar> mean(samples.rows());
   for (Index i = 0; i < mean.size(); ++i)
     mean[i] = static_cast<Scalar>(detail::at(sum, i) / static_cast<double>(samples.cols()));
@@ -45,35 +45,20 @@ Matrix<Scalar> group_means(const Matrix<Scalar>& samples, const Groups& groups) 
   return means;
 }
 
-/// Samples less their mean, as the columns of Z: `Centred`, or the same in a kernel's space.
-template <class Samples>
-concept CentredSamples = requires(const Samples z, const Matrix<typename Samples::Scalar> weights,
-                                  const Execution policy) {
-  z.moments(policy);
-  z.combine(weights, policy);
-};
-
-template <class Value>
-class Centred {
+template <class Scalar>
+class Centred : public Spread<Scalar> {
  public:
-  using Scalar = Value;
-
   /// With `eight_bit` and no more samples than values, Z is the rounded samples, as a quantised model will
   /// see them, and its Gram matrix comes from the integer kernels.
   explicit Centred(const MatrixView<Scalar>& samples, Precision precision = Precision::exact,
                    const Execution& policy = {})
-      : count_(samples.cols()), mean_(mean_of(samples)) {
+      : Spread<Scalar>(samples.cols(), mean_of(samples, policy)) {
     if (precision == Precision::eight_bit && is_tall()) {
-      rounded_.emplace(samples, mean_, policy);
+      rounded_.emplace(samples, this->mean(), policy);
     } else {
-      exact_ = kernels::offsets(samples, mean_);
+      exact_ = kernels::offsets(samples, this->mean());
     }
   }
-
-  [[nodiscard]] Index count() const { return count_; }
-  [[nodiscard]] Index length() const { return mean_.size(); }
-  [[nodiscard]] Index max_rank() const { return std::min(length(), count() - 1); }
-  [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
 
   /// Z, if it is held exactly.
   [[nodiscard]] const Matrix<Scalar>& exact() const { return exact_; }
@@ -82,14 +67,14 @@ class Centred {
   [[nodiscard]] const auto& rounded() const { return rounded_; }
 
   /// Whether Z^T Z is the smaller of the two moment matrices.
-  [[nodiscard]] bool is_tall() const { return count() <= length(); }
+  [[nodiscard]] bool is_tall() const { return this->count() <= this->length(); }
 
   /// The Gram matrix Z^T Z if `is_tall()`, and otherwise the scatter matrix Z Z^T. They share their trace
   /// and their non-zero eigenvalues.
   [[nodiscard]] Matrix<Scalar> moments(const Execution& policy) const {
     if (rounded_) return rounded_->gram(policy);
     if (is_tall()) return kernels::gram<Scalar>(exact_, policy);
-    return kernels::gram<Scalar>(kernels::transposed(exact_), policy);
+    return kernels::scatter<Scalar>(exact_, policy);
   }
 
   /// Z * weights.
@@ -100,39 +85,13 @@ class Centred {
     for (Index j = 0; j < weights.cols(); ++j) {
       for (Index i = 0; i < weights.rows(); ++i) scaled(i, j) = rounded_->scales()[i] * weights(i, j);
     }
-    return kernels::product<Scalar, std::int8_t>({codes.data(), codes.rows()}, length(), scaled, policy);
-  }
-
-  /// A total scatter up to this is rounding error: the samples are all the same.
-  [[nodiscard]] Scalar noise_floor() const {
-    constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
-    return std::max(16 * epsilon * epsilon * static_cast<Scalar>(count()) *
-                        kernels::dot(mean_.data(), mean_.data(), length()),
-                    std::sqrt(std::numeric_limits<Scalar>::min()));
-  }
-
-  void require_variation(Scalar scatter, const char* method) const {
-    detail::require(scatter > noise_floor(), method, " needs at least two different samples, but the ",
-                    count(), " given do not vary; lbph works from a single photo");
+    return kernels::product<Scalar, std::int8_t>({codes.data(), codes.rows()}, this->length(), scaled,
+                                                 policy);
   }
 
  private:
-  Index count_;
-  Vector<Scalar> mean_;
   Matrix<Scalar> exact_;
   std::optional<kernels::QuantisedVectors<Scalar>> rounded_;
 };
-
-/// The wanted eigenpairs of Z Z^T, given `z.moments()`.
-template <CentredSamples Samples, class Scalar>
-Eigenpairs<Scalar> principal_axes(const Samples& z, Matrix<Scalar> moments, Wanted wanted,
-                                  const Execution& policy) {
-  Eigenpairs<Scalar> pairs = leading_eigenpairs(std::move(moments), wanted, policy);
-  if (z.is_tall()) {  // if Z^T Z v = t v, then Z v / sqrt(t) is a unit eigenvector of Z Z^T
-    kernels::scale_columns(pairs.vectors, [&](Index j) { return 1 / std::sqrt(pairs.values[j]); });
-    pairs.vectors = z.combine(pairs.vectors, policy);
-  }
-  return pairs;
-}
 
 }  // namespace lineament

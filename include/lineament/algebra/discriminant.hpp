@@ -5,11 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <lineament/algebra/eigenpairs.hpp>
+#include <lineament/algebra/solve.hpp>
 #include <lineament/kernels/vectors.hpp>
 
 namespace lineament::detail {
+
+/// Unless more are asked for. Further directions add little but time and length.
+inline constexpr Index most_discriminants = 500;
 
 inline void require_shrinkage(double shrinkage) {
   require(shrinkage > 0 && std::isfinite(shrinkage), "expected a positive shrinkage, got ", shrinkage);
@@ -24,11 +29,12 @@ Scalar shift_for(double shrinkage, Scalar within, Scalar total, Index rank) {
   return std::max(static_cast<Scalar>(shrinkage) * trace / static_cast<Scalar>(rank), 4 * epsilon * total);
 }
 
-/// 1 - t: the share of a direction's denominator that W + s I makes up. Rounding could take it below its
-/// bound, s / (s + the trace of B + W), and let one direction swamp the rest.
+/// W + s I makes up the share 1 - t of a direction's denominator. This factor takes that to (1 - t)^evenness.
+/// Rounding could put the share below its bound, s / (s + the trace of B + W), and let one direction swamp
+/// the rest.
 template <class Scalar>
-Scalar suppressed_share(Scalar t, Scalar shift, Scalar total) {
-  return std::max(1 - t, shift / (shift + total));
+Scalar whitening(Scalar t, Scalar shift, Scalar total, double evenness) {
+  return std::pow(std::max(1 - t, shift / (shift + total)), static_cast<Scalar>((evenness - 1) / 2));
 }
 
 /// With B = M M^T and A = B + W + s I, an eigenpair (t, v) of M^T A^-1 M gives w = A^-1 M v, for which
@@ -36,10 +42,23 @@ Scalar suppressed_share(Scalar t, Scalar shift, Scalar total) {
 template <class Scalar>
 Matrix<Scalar> whitening_vectors(Eigenpairs<Scalar> pairs, Scalar shift, Scalar total, double evenness = 0) {
   kernels::scale_columns(pairs.vectors, [&, &t = pairs.values](Index j) {
-    return 1 / std::sqrt(t[j] *
-                         std::pow(suppressed_share(t[j], shift, total), static_cast<Scalar>(1 - evenness)));
+    return whitening(t[j], shift, total, evenness) / std::sqrt(t[j]);
   });
   return std::move(pairs.vectors);
+}
+
+/// The same directions from B itself. For A = R R^T, an eigenpair (t, v) of R^-1 B R^-T gives w = R^-T v.
+template <class Scalar>
+Matrix<Scalar> directions_over_values(Matrix<Scalar> kept, Matrix<Scalar> both, Scalar shift, Wanted wanted,
+                                      double evenness, const Execution& policy) {
+  const Scalar total = both.trace();
+  const Cholesky<Scalar> root(std::move(both), shift, policy);
+  kept = root.over_upper(kernels::transposed(root.over_upper(std::move(kept), policy)), policy);
+  kernels::mirror_lower(kept);
+  auto pairs = leading_eigenpairs(std::move(kept), wanted, policy);
+  kernels::scale_columns(pairs.vectors,
+                         [&](Index j) { return whitening(pairs.values[j], shift, total, evenness); });
+  return kernels::transposed(root.over_lower(kernels::transposed(pairs.vectors), policy));
 }
 
 }  // namespace lineament::detail

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/algebra/tridiagonal.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/kernels/magnitude.hpp>
@@ -57,41 +58,42 @@ inline Index checked_components(Index count) {
   return count;
 }
 
-/// Eigen reduces the matrix to Q T Q^T and solves the tridiagonal T. Q is applied here, to the wanted
-/// vectors alone, which is quicker to run and far quicker to compile. Reads the lower triangle only.
+/// Eigen reduces the matrix to Q T Q^T, and finds the values of the tridiagonal T. Only the wanted vectors
+/// are then worked out, which is quicker to run and far quicker to compile. Reads the lower triangle only.
 template <class Scalar>
-Eigenpairs<Scalar> dense_eigenpairs(const Matrix<Scalar>& symmetric, Wanted wanted) {
+Eigenpairs<Scalar> dense_eigenpairs(const Matrix<Scalar>& symmetric, Wanted wanted, const Execution& policy) {
   const Index size = symmetric.rows();
   const Eigen::Tridiagonalization<Matrix<Scalar>> reduced(symmetric);
   const Matrix<Scalar>& packed = reduced.packedMatrix();
-  Vector<Scalar> values(size);
-  Vector<Scalar> beside(size - 1);
-  for (Index i = 0; i < size; ++i) values[i] = packed(i, i);
+  Vector<double> diagonal(size);
+  Vector<double> beside(size - 1);
+  for (Index i = 0; i < size; ++i) diagonal[i] = packed(i, i);
   for (Index i = 1; i < size; ++i) beside[i - 1] = packed(i, i - 1);
-  Eigen::SelfAdjointEigenSolver<Matrix<Scalar>> solver;
-  require(solver.computeFromTridiagonal(values, beside).info() == Eigen::Success,
+  Eigen::SelfAdjointEigenSolver<Matrix<double>> solver;
+  require(solver.computeFromTridiagonal(diagonal, beside, Eigen::EigenvaluesOnly).info() == Eigen::Success,
           "the eigenvalues did not converge");
-
+  Vector<double> values(size);
   std::reverse_copy(solver.eigenvalues().data(), solver.eigenvalues().data() + size, values.data());
-  const Index count = wanted.among(values, size);
-  Eigenpairs<Scalar> pairs{Vector<Scalar>(count), Matrix<Scalar>(size, count)};
-  for (Index j = 0; j < count; ++j) {
-    pairs.values[j] = values[j];
-    std::copy_n(&solver.eigenvectors()(0, size - 1 - j), size, &pairs.vectors(0, j));
-  }
+
+  const Index count = wanted.among<Scalar>(values.cast<Scalar>(), size);
+  Eigenpairs<Scalar> pairs{values.head(count).cast<Scalar>(), {}};
+  pairs.vectors = tridiagonal_vectors(diagonal, beside, values, count, sizeof(Scalar) == 4 ? 1e-7 : 1e-3)
+                      .template cast<Scalar>();
 
   // Q is the product of the reflections I - h v v^T, where v is 1 and then the column below the band.
   const Vector<Scalar> h = reduced.householderCoefficients();
-  Vector<Scalar> v(size);
-  for (Index k = size - 2; k >= 0; --k) {
-    const Index length = size - 1 - k;
-    std::copy_n(&packed(k + 1, k), length, v.data());
-    v[0] = 1;
-    for (Index j = 0; j < count; ++j) {
-      Scalar* const part = &pairs.vectors(k + 1, j);
-      kernels::add_scaled(part, -h[k] * kernels::dot(v.data(), part, length), v.data(), length);
+  policy.run_blocks(count, 32, [&](Index first, Index columns) {
+    Vector<Scalar> v(size);
+    for (Index k = size - 2; k >= 0; --k) {
+      const Index length = size - 1 - k;
+      std::copy_n(&packed(k + 1, k), length, v.data());
+      v[0] = 1;
+      for (Index j = first; j < first + columns; ++j) {
+        Scalar* const part = &pairs.vectors(k + 1, j);
+        kernels::add_scaled(part, -h[k] * kernels::dot(v.data(), part, length), v.data(), length);
+      }
     }
-  }
+  });
   return pairs;
 }
 
@@ -113,7 +115,8 @@ class BlockLanczos {
 
   void grow_to(Index columns) {
     while (size() < columns) {
-      const Matrix<Scalar> image = kernels::product<Scalar>(matrix_, basis(size(), block), policy_);
+      const Matrix<Scalar> image =
+          kernels::all_pairs<kernels::ProductTerm, Scalar>(matrix_, basis(size(), block), policy_);
       append(image, size() + block);
       bands_.push_back(kernels::inner_products<Scalar>(basis(size(), 2 * block), image, policy_));
     }
@@ -121,7 +124,7 @@ class BlockLanczos {
 
   /// The wanted pairs, once the residual |A Q y - t Q y| of each is small beside t.
   [[nodiscard]] std::optional<Eigenpairs<Scalar>> converged(Wanted wanted) const {
-    Eigenpairs<Scalar> ritz = dense_eigenpairs(projected(), wanted);
+    Eigenpairs<Scalar> ritz = dense_eigenpairs(projected(), wanted, policy_);
     const Index count = wanted.among(ritz.values, matrix_.rows());
     if (count > size() - block) return std::nullopt;
     const Matrix<Scalar> residuals =
@@ -178,7 +181,7 @@ class BlockLanczos {
     std::copy_n(fresh.data(), fresh.size(), &basis_(0, first));
   }
 
-  const Matrix<Scalar>& matrix_;
+  kernels::Panels<Scalar> matrix_;
   const Execution& policy_;
   Random random_{0};
   Matrix<Scalar> basis_;               // size() columns, then the block that comes next
@@ -197,7 +200,7 @@ Eigenpairs<Scalar> leading_eigenpairs(Matrix<Scalar> symmetric, Wanted wanted, c
   wanted.sum /= static_cast<double>(scale);
 
   const Index rows = symmetric.rows();
-  const Index limit = rows * 2 / 3;  // beyond this, the full solver is quicker
+  const Index limit = rows / 2;  // beyond this, the full solver is quicker
   const Index guess = std::min({wanted.count, rows, std::isinf(wanted.sum) ? rows : Index{50}});
   std::optional<Eigenpairs<Scalar>> pairs;
   if (Index size = 5 * guess / 2 + 96; size <= limit) {
@@ -207,7 +210,7 @@ Eigenpairs<Scalar> leading_eigenpairs(Matrix<Scalar> symmetric, Wanted wanted, c
       pairs = lanczos.converged(wanted);
     }
   }
-  if (!pairs) pairs = detail::dense_eigenpairs(symmetric, wanted);
+  if (!pairs) pairs = detail::dense_eigenpairs(symmetric, wanted, policy);
   kernels::scale(pairs->values.data(), scale, pairs->values.size());
   return *std::move(pairs);
 }

@@ -36,9 +36,8 @@ class NeighbourGraph {
       : degrees_(detail::to_size(samples.cols()), 1) {
     detail::require(neighbours >= 1, "expected at least 1 neighbour, got ", neighbours);
     kernels::require_training_samples<Scalar>(samples);
-    std::vector<std::vector<Index>> classes(labels.empty() ? 1 : class_sizes(labels, samples.cols()).size());
-    for (Index i = 0; i < samples.cols(); ++i)
-      detail::at(classes, labels.empty() ? 0 : detail::at(labels, i)).push_back(i);
+    const Groups classes = labels.empty() ? Groups{detail::numbers_from(0, samples.cols())}
+                                          : members_of(labels, count_classes(labels, samples.cols()));
     for (const std::vector<Index>& members : classes)
       join(select_columns(samples, members), members, neighbours, policy);
 

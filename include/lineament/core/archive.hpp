@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,11 @@
 namespace lineament {
 
 using Bytes = std::vector<std::byte>;
+
+/// Takes the next bytes.
+using ByteSink = std::function<void(std::span<const std::byte>)>;
+/// Fills the span with the bytes from an offset on.
+using ByteSource = std::function<void(std::size_t, std::span<std::byte>)>;
 
 namespace detail {
 
@@ -49,31 +55,33 @@ concept Tuple = requires {
 
 class Writer {
  public:
+  explicit Writer(ByteSink sink) : sink_(std::move(sink)) {}
+
   template <class... Values>
   void write(const Values&... values) {
     (write_one(values), ...);
   }
 
-  void write_bytes(std::span<const std::byte> bytes) {
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  /// At their own width, with no count.
+  template <class Scalar>
+  void write_values(const Scalar* values, Index count) {
+    sink_(std::as_bytes(std::span(values, detail::to_size(count))));
   }
-
-  [[nodiscard]] Bytes bytes() && { return std::move(bytes_); }
 
  private:
   template <class T>
   void write_one(const T& value) {
     if constexpr (detail::Number<T>) {
       const auto stored = static_cast<detail::Stored<T>>(value);
-      write_bytes(std::as_bytes(std::span(&stored, 1)));
+      write_values(&stored, 1);
     } else if constexpr (std::same_as<T, Size>) {
       write(value.width, value.height);
     } else if constexpr (detail::DenseMatrix<T>) {
       write(value.rows(), value.cols());
-      write_bytes(std::as_bytes(std::span(value.data(), detail::to_size(value.size()))));
+      write_values(value.data(), value.size());
     } else if constexpr (std::same_as<T, std::string>) {
       write(value.size());
-      write_bytes(std::as_bytes(std::span(value)));
+      write_values(value.data(), std::ssize(value));
     } else if constexpr (detail::Sequence<T>) {
       write(value.size());
       for (const auto& element : value) write(element);
@@ -89,12 +97,14 @@ class Writer {
     }
   }
 
-  Bytes bytes_;
+  ByteSink sink_;
 };
 
 class Reader {
  public:
-  explicit Reader(std::span<const std::byte> bytes) : rest_(bytes) {}
+  /// Of the bytes from `first` to `end`. A copy reads on from the same place.
+  Reader(ByteSource source, std::size_t first, std::size_t end)
+      : source_(std::move(source)), next_(first), end_(end) {}
 
   template <class T>
   T read() {
@@ -121,7 +131,30 @@ class Reader {
     }
   }
 
-  [[nodiscard]] bool done() const { return rest_.empty(); }
+  /// A count of things that each take at least `bytes_each` of what is left.
+  Index read_count(std::size_t bytes_each) {
+    const auto count = read<Index>();
+    expect(count >= 0 && detail::to_size(count) <= (end_ - next_) / bytes_each,
+           "a length that fits in the file");
+    return count;
+  }
+
+  /// The rows and columns of a matrix, for a type that then takes its values a part at a time.
+  template <class Scalar>
+  std::pair<Index, Index> read_shape() {
+    const auto rows = read<Index>();
+    expect(rows >= 0 && rows <= max_rows, "a length that fits in the file");
+    return {rows, read_count(std::max<std::size_t>(1, detail::to_size(rows) * sizeof(Scalar)))};
+  }
+
+  template <class Scalar>
+  void read_values(Scalar* values, Index count) {
+    copy_to(values, detail::to_size(count) * sizeof(Scalar));
+    if constexpr (std::floating_point<Scalar>)
+      expect((Eigen::Map<Vector<Scalar>>(values, count).array() * 0).sum() == 0, "finite values");
+  }
+
+  [[nodiscard]] bool done() const { return next_ == end_; }
 
   /// For a `load` to state what must hold of the values that it has read.
   static void expect(bool condition, const char* what) {
@@ -130,17 +163,9 @@ class Reader {
 
  private:
   void copy_to(void* destination, std::size_t count) {
-    expect(count <= rest_.size(), "more data");
-    if (count > 0) std::memcpy(destination, rest_.data(), count);
-    rest_ = rest_.subspan(count);
-  }
-
-  /// A count of things that each take at least `bytes_each` of what is left.
-  Index read_count(std::size_t bytes_each) {
-    const auto count = read<Index>();
-    expect(count >= 0 && detail::to_size(count) <= rest_.size() / bytes_each,
-           "a length that fits in the file");
-    return count;
+    expect(count <= end_ - next_, "more data");
+    source_(next_, {static_cast<std::byte*>(destination), count});
+    next_ += count;
   }
 
   template <class T>
@@ -154,32 +179,33 @@ class Reader {
 
   template <class T>
   T read_matrix() {
-    using Scalar = typename T::Scalar;
-    const auto rows = read<Index>();
-    expect(rows >= 0 && rows <= max_rows, "a length that fits in the file");
-    const Index columns = read_count(std::max<std::size_t>(1, detail::to_size(rows) * sizeof(Scalar)));
+    const auto [rows, columns] = read_shape<typename T::Scalar>();
     expect(!T::IsVectorAtCompileTime || columns == 1, "a vector");
     T matrix(rows, columns);
-    copy_to(matrix.data(), detail::to_size(matrix.size()) * sizeof(Scalar));
-    if constexpr (std::floating_point<Scalar>) expect((matrix.array() * 0).sum() == 0, "finite values");
+    read_values(matrix.data(), matrix.size());
     return matrix;
   }
 
   template <class T>
   T read_sequence() {
+    using Element = typename T::value_type;
     const auto count = detail::to_size(read_count(1));
     T sequence;
     if constexpr (std::same_as<T, std::string>) {
       sequence.resize(count);
       copy_to(sequence.data(), count);
     } else {
-      while (sequence.size() < count) sequence.push_back(read<typename T::value_type>());
+      if constexpr (detail::Number<Element>)
+        detail::make_room(sequence, std::min(count, (end_ - next_) / sizeof(Element)));
+      while (sequence.size() < count) sequence.push_back(read<Element>());
     }
     return sequence;
   }
 
-  static constexpr Index max_rows = Index{1} << 28;  // so that the bytes of a column fit in 32 bits
-  std::span<const std::byte> rest_;
+  static constexpr Index max_rows = (Index{1} << 28) - 1;  // so that the bytes of a column fit in 32 bits
+  ByteSource source_;
+  std::size_t next_;
+  std::size_t end_;
 };
 
 }  // namespace lineament

@@ -76,14 +76,14 @@ void require(bool condition, const Parts&... parts) {
 }
 
 /// Runs `read`, and reports whatever it finds wrong as a fault of the file `name`.
-template <class Read>
+template <class Exception = FileError, class Read>
 auto blaming(const std::string& name, const Read& read) {
   try {
     return read();
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    fail<FileError>(name, ": ", error.what());
+    fail<Exception>(name, ": ", error.what());
   }
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -96,19 +97,19 @@ inline void write_file(const std::filesystem::path& path, std::string_view conte
   blaming(path.string(), [&] { require_call((out << content).flush().good(), "write it"); });
 }
 
-inline void write_and_flush(const FileDescriptor& file, std::span<const std::byte> bytes) {
+inline void write_all(const FileDescriptor& file, std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
     require_call(written >= 0, "write it");
     bytes = bytes.subspan(static_cast<std::size_t>(written));
   }
-  require_call(::fsync(file.number()) == 0, "write it");
 }
 
 /// Afterwards, even after a crash, the path holds all of the old content or all of the new, and a new
 /// file is readable by its owner only. A symbolic link stays, and its target is replaced.
-inline void replace_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+inline void replace_file(const std::filesystem::path& path,
+                         const std::function<void(const ByteSink&)>& content) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -119,7 +120,8 @@ inline void replace_file(const std::filesystem::path& path, std::span<const std:
   std::string temporary = (target.parent_path() / ".lineament-XXXXXX").string();
   const FileDescriptor file(::mkostemp(temporary.data(), O_CLOEXEC), "write in its folder");  // mode 0600
   try {
-    write_and_flush(file, bytes);
+    content([&](std::span<const std::byte> bytes) { write_all(file, bytes); });
+    require_call(::fsync(file.number()) == 0, "write it");
     require_call(::rename(temporary.c_str(), target.c_str()) == 0, "replace it");
   } catch (...) {
     ::unlink(temporary.c_str());

@@ -62,16 +62,20 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] Store& store() { return store_; }
 
+  void require_shape(Size shape) const {
+    if (shape_.width == 1 && shape.width == 1)
+      require(shape == shape_, "expected samples of ", shape_.height, " values, got ", shape.height);
+    require(shape == shape_, "expected ", shape_, " images, as in training, got ", shape);
+  }
+
   [[nodiscard]] Matrix<Scalar> project(Planes<Scalar> features, const Execution& policy) const {
-    if (shape_.width == 1 && features.size.width == 1) {
-      require(features.size == shape_, "expected samples of ", shape_.height, " values, got ",
-              features.size.height);
-    }
-    require(features.size == shape_, "expected ", shape_, " images, as in training, got ", features.size);
+    require_shape(features.size);
     const auto pass = [&](const auto&... model) {
       ((features = as_planes<Scalar>(model.project(batch_for<Subspaces>(features), policy))), ...);
     };
     std::apply(pass, models_);
+    require(features.size.area() == dimension_, "expected the stages to give ", dimension_, " values, got ",
+            features.size.area());
     return std::move(features.pixels);
   }
 

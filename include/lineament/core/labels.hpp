@@ -1,33 +1,34 @@
-// Checking and counting class labels.
+// Checking, counting and sampling by class labels.
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/random.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
 
-/// The number of samples in each class. Classes below `known` may have none; later ones may not.
-inline std::vector<Index> class_sizes(Labels labels, Index samples, Index known = 0) {
+/// Checks the labels. Classes below `known` may have no sample; later ones may not.
+inline Index count_classes(Labels labels, Index samples, Index known = 0) {
   detail::require(std::ssize(labels) == samples, "expected one label for each of ", samples, " samples, got ",
                   labels.size());
-  std::vector<Index> sizes(detail::to_size(known));
+  std::vector<bool> seen;
   for (const Index label : labels) {
     detail::require(label >= 0 && label < known + samples,
                     "expected labels numbered from 0 with none left out, got ", label);
-    if (label >= std::ssize(sizes)) sizes.resize(detail::to_size(label + 1));
-    ++detail::at(sizes, label);
+    if (label - known >= std::ssize(seen)) seen.resize(detail::to_size(label - known + 1));
+    if (label >= known) detail::at(seen, label - known) = true;
   }
-  const auto gap = std::find(sizes.begin() + known, sizes.end(), 0);
-  detail::require(gap == sizes.end(),
-                  "expected labels numbered from 0 with none left out, but no sample has ",
-                  gap - sizes.begin());
-  return sizes;
+  const auto gap = std::find(seen.begin(), seen.end(), false);
+  detail::require(gap == seen.end(), "expected labels numbered from 0 with none left out, but no sample has ",
+                  known + (gap - seen.begin()));
+  return known + std::ssize(seen);
 }
 
 /// A label for each name, numbered in the order in which they first appear.
@@ -51,7 +52,66 @@ inline Groups members_of(Labels labels, Index count) {
 
 /// For labels from 0 with none left out.
 inline Groups members_of(Labels labels) {
-  return members_of(labels, std::ssize(class_sizes(labels, std::ssize(labels))));
+  return members_of(labels, count_classes(labels, std::ssize(labels)));
+}
+
+/// Some of the samples, with their classes renumbered in the order in which they appear.
+struct Selection {
+  std::vector<Index> samples;
+  std::vector<Index> labels;
+  std::vector<Index> people;  // the old number for each new one
+
+  template <std::predicate<Index> Predicate>
+  Selection(Labels all, const Predicate& takes_person, Index first_label = 0)
+      : Selection(all, detail::numbers_from(0, std::ssize(all)), takes_person, first_label) {}
+
+  /// From among these samples alone.
+  template <class Predicate>
+  Selection(Labels all, const std::vector<Index>& among, const Predicate& takes_person,
+            Index first_label = 0) {
+    std::vector<Index> renumbered(detail::to_size(std::ranges::max(all) + 1), -1);
+    for (const Index i : among) {
+      const Index person = detail::at(all, i);
+      if (!takes_person(person)) continue;
+      Index& number = detail::at(renumbered, person);
+      if (number < 0) {
+        number = first_label + std::ssize(people);
+        people.push_back(person);
+      }
+      samples.push_back(i);
+      labels.push_back(number);
+    }
+  }
+};
+
+/// The numbers of at most `most` of the samples, in order. Each class gives as many as the next, if it has
+/// them. A fit needs to see how a class varies, so where that would be under eight, some classes give none.
+inline std::vector<Index> balanced_subset(Labels labels, Index most) {
+  if (std::ssize(labels) <= most) return detail::numbers_from(0, std::ssize(labels));
+  const Index classes = std::ranges::max(labels) + 1;
+  const Index each = std::max<Index>(8, most / classes);
+  std::vector<Index> room(detail::to_size(classes));
+  for (const Index label : labels) detail::at(room, label) = std::min(detail::at(room, label) + 1, each);
+
+  Random random(0);
+  for (const Index label : random.permutation(classes))
+    most -= detail::at(room, label) = std::min(detail::at(room, label), most);
+  std::vector<Index> chosen = random.permutation(std::ssize(labels));
+  std::erase_if(chosen, [&](Index i) { return detail::at(room, detail::at(labels, i))-- <= 0; });
+  std::sort(chosen.begin(), chosen.end());
+  return chosen;
+}
+
+/// fit(samples, labels), on a `balanced_subset` if there are more than `most`. The labels may be empty.
+template <class Scalar, class Fit>
+auto fit_to_subset(const Matrix<Scalar>& samples, Labels labels, Index most, const Fit& fit) {
+  detail::require(most >= 16, "expected a limit of at least 16 samples, got ", most);
+  if (samples.cols() <= most) return fit(samples, labels);
+  const std::vector<Index> one_class(labels.empty() ? detail::to_size(samples.cols()) : 0);
+  const Labels classes = labels.empty() ? one_class : labels;
+  count_classes(classes, samples.cols());
+  const Selection some(classes, balanced_subset(classes, most), [](Index /*label*/) { return true; });
+  return fit(select_columns(samples, some.samples), labels.empty() ? labels : some.labels);
 }
 
 }  // namespace lineament

@@ -1,7 +1,8 @@
-// The few people who score best for a probe.
+// Parts of the table of scores: the few people who score best for a probe, and one person's row.
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -32,15 +33,30 @@ inline void keep_best(Leaders& people, Index top) {
 /// From a row for each person and a column for each probe.
 template <class Scalar>
 std::vector<Leaders> leaders_in(const Matrix<Scalar>& scores, Index top) {
-  std::vector<Leaders> all;
-  Leaders people;
+  std::vector<Leaders> all(detail::to_size(scores.cols()));
   for (Index j = 0; j < scores.cols(); ++j) {
-    people.resize(detail::to_size(scores.rows()));
-    for (Index i = 0; i < scores.rows(); ++i) detail::at(people, i) = {i, static_cast<double>(scores(i, j))};
+    Leaders& people = detail::at(all, j);
+    double bar = -std::numeric_limits<double>::infinity();
+    for (Index i = 0; i < scores.rows(); ++i) {
+      if (static_cast<double>(scores(i, j)) < bar) continue;
+      people.push_back({i, static_cast<double>(scores(i, j))});
+      if (std::ssize(people) / 4 < top) continue;
+      keep_best(people, top);
+      bar = people.back().score;
+    }
     keep_best(people, top);
-    all.push_back(people);
   }
   return all;
+}
+
+/// search(the numbers of the probes with no leaders yet) gives theirs.
+template <class Search>
+void fill_gaps(std::vector<Leaders>& found, const Search& search) {
+  std::vector<Index> open = detail::numbers_from(0, std::ssize(found));
+  std::erase_if(open, [&](Index probe) { return !detail::at(found, probe).empty(); });
+  if (open.empty()) return;
+  auto probe = open.begin();
+  for (Leaders& more : search(open)) detail::at(found, *probe++) = std::move(more);
 }
 
 /// The `top` best people for each probe. A store may offer this as a member, if it can spare scoring
@@ -51,6 +67,17 @@ std::vector<Leaders> leaders(const Store& store, const Probes& probes, Index top
     return store.leaders(probes, top, policy);
   } else {
     return leaders_in(store.score(probes, policy), top);
+  }
+}
+
+/// One person's row of the scores. A store may offer this as a member too.
+template <class Store, class Probes>
+auto score_of(const Store& store, Index person, const Probes& probes, const Execution& policy) {
+  if constexpr (requires { store.score_of(person, probes, policy); }) {
+    return store.score_of(person, probes, policy);
+  } else {
+    auto scores = store.score(probes, policy);
+    return decltype(scores)(scores.row(person));
   }
 }
 

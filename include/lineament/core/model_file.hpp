@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <istream>
 #include <limits>
 #include <ostream>
@@ -31,17 +32,101 @@ inline bool has_magic(std::span<const std::byte> bytes) {
   return bytes.size() >= magic.size() && std::memcmp(bytes.data(), magic.data(), magic.size()) == 0;
 }
 
+/// The file passes through a buffer of this size, so neither saving nor loading holds a copy of it.
+inline constexpr std::size_t buffer_size = 2048 * Checksum::stripe;
+
+inline ByteSource source_of(std::span<const std::byte> bytes) {
+  return [bytes](std::size_t offset, std::span<std::byte> to) {
+    std::ranges::copy(bytes.subspan(offset, to.size()), to.begin());
+  };
+}
+
+/// `position` is where the stream stands, and is kept up.
+inline ByteSource source_of(std::streambuf& file, std::size_t& position) {
+  return [&](std::size_t offset, std::span<std::byte> to) {
+    if (offset != position) file.pubseekpos(static_cast<std::streamoff>(offset));
+    require<FileError>(file.sgetn(reinterpret_cast<char*>(to.data()), std::ssize(to)) == std::ssize(to),
+                       "cannot read it");
+    position = offset + to.size();
+  };
+}
+
 /// The size of the whole file, from its header.
-inline std::size_t stated_size(std::span<const std::byte> bytes) {
-  require<FileError>(!bytes.empty(), "expected a lineament model, but it is empty");
-  require<FileError>(has_magic(bytes), "it is not a lineament model");
-  Reader header(bytes.subspan(magic.size()));
-  const auto version = header.read<std::int64_t>();
+inline std::size_t stated_size(std::span<const std::byte> header) {
+  require<FileError>(!header.empty(), "expected a lineament model, but it is empty");
+  require<FileError>(has_magic(header), "it is not a lineament model");
+  Reader in(source_of(header), magic.size(), header.size());
+  const auto version = in.read<std::int64_t>();
   require<FileError>(version == format_version, "expected format version ", format_version, ", got ", version,
                      ": the model is damaged or comes from a newer lineament");
-  const auto length = header.read<Index>();
+  const auto length = in.read<Index>();
   Reader::expect(length >= 0, "a length that fits in the file");
   return header_size + to_size(length) + word_size;
+}
+
+/// A reader of the payload, once the envelope has been found whole.
+inline Reader open_envelope(const ByteSource& source, std::size_t size) {
+  Bytes buffer(std::min(size, header_size));
+  source(0, buffer);
+  const std::size_t stated = stated_size(buffer);
+  require<FileError>(size >= stated, "the model is cut short: expected ", stated, " bytes, got ", size);
+  Reader::expect(size == stated, "nothing after the checksum");
+
+  const std::size_t end = size - word_size;
+  Checksum sum;
+  for (std::size_t first = 0;; first += buffer_size) {
+    buffer.resize(std::min(buffer_size, end - first));
+    source(first, buffer);
+    if (first + buffer.size() == end) break;
+    sum.add(buffer);
+  }
+  Reader::expect(Reader(source, end, size).read<std::uint64_t>() == sum.finish(buffer),
+                 "a checksum that matches");
+  return {source, header_size, end};
+}
+
+/// The payload is written twice: to measure it, and to send it.
+inline void write_envelope(const std::function<void(Writer&)>& payload, const ByteSink& sink) {
+  std::size_t length = 0;
+  Writer counter([&](std::span<const std::byte> bytes) { length += bytes.size(); });
+  payload(counter);
+
+  Checksum sum;
+  Bytes buffer;
+  Writer out([&](std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      if (buffer.size() == buffer_size) {
+        sum.add(buffer);
+        sink(buffer);
+        buffer.clear();
+      }
+      const auto part = bytes.first(std::min(bytes.size(), buffer_size - buffer.size()));
+      buffer.insert(buffer.end(), part.begin(), part.end());
+      bytes = bytes.subspan(part.size());
+    }
+  });
+  out.write_values(magic.data(), std::ssize(magic));
+  out.write(format_version, length);
+  payload(out);
+  sink(buffer);
+  Writer(sink).write(sum.finish(buffer));
+}
+
+template <class Model>
+void write_model(const Model& model, const ByteSink& sink) {
+  write_envelope([&](Writer& out) { out.write(model); }, sink);
+}
+
+template <class Model>
+Model read_model(const ByteSource& source, std::size_t size) {
+  Reader in = open_envelope(source, size);
+  try {
+    auto model = in.read<Model>();
+    Reader::expect(in.done(), "nothing after the last stage");
+    return model;
+  } catch (const InputError& error) {
+    fail<FileError>("the model is damaged: ", error.what());
+  }
 }
 
 }  // namespace detail
@@ -55,54 +140,34 @@ inline bool is_model_file(const std::filesystem::path& path) {
 /// These take any model with `save` and `load`: a recogniser, or a single fitted part.
 template <class Model>
 Bytes to_bytes(const Model& model) {
-  Writer writer;
-  writer.write_bytes(std::as_bytes(std::span(detail::magic)));
-  writer.write(format_version, std::int64_t{0}, model, std::int64_t{0});
-  Bytes bytes = std::move(writer).bytes();
-
-  const std::size_t end = bytes.size() - detail::word_size;
-  const std::uint64_t length = end - detail::header_size;
-  std::memcpy(&bytes[detail::header_size - detail::word_size], &length, sizeof length);
-  const std::uint64_t sum = detail::checksum(std::span(bytes).first(end));
-  std::memcpy(&bytes[end], &sum, sizeof sum);
+  Bytes bytes;
+  detail::write_model(
+      model, [&](std::span<const std::byte> part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
   return bytes;
 }
 
 template <class Model>
 void save(const Model& model, std::ostream& out) {
-  const Bytes bytes = to_bytes(model);
-  out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
-  detail::require<FileError>(out.good(), "cannot write the model to the stream");
+  detail::write_model(model, [&](std::span<const std::byte> part) {
+    out.write(reinterpret_cast<const char*>(part.data()), std::ssize(part));
+  });
+  detail::require<FileError>(out.flush().good(), "cannot write the model to the stream");
 }
 
 /// Replaces the file atomically, and leaves it readable by its owner only.
 template <class Model>
 void save(const Model& model, const std::filesystem::path& path) {
-  const Bytes bytes = to_bytes(model);
-  detail::blaming(path.string(), [&] { detail::replace_file(path, bytes); });
+  detail::blaming(path.string(), [&] {
+    detail::replace_file(path, [&](const ByteSink& sink) { detail::write_model(model, sink); });
+  });
 }
 
 template <class Model>
 Model load(std::span<const std::byte> bytes) {
-  const std::size_t size = detail::stated_size(bytes);
-  detail::require<FileError>(bytes.size() >= size, "the model is cut short: expected ", size, " bytes, got ",
-                             bytes.size());
-  Reader::expect(bytes.size() == size, "nothing after the checksum");
-  const auto checked = bytes.first(size - detail::word_size);
-  const std::uint64_t sum = detail::checksum(checked);
-  Reader::expect(std::memcmp(&sum, &bytes[checked.size()], sizeof sum) == 0, "a checksum that matches");
-
-  Reader reader(checked.subspan(detail::header_size));
-  try {
-    auto model = reader.read<Model>();
-    Reader::expect(reader.done(), "nothing after the last stage");
-    return model;
-  } catch (const InputError& error) {
-    detail::fail<FileError>("the model is damaged: ", error.what());
-  }
+  return detail::read_model<Model>(detail::source_of(bytes), bytes.size());
 }
 
-/// Takes one model from the stream, and leaves what follows it.
+/// Takes one model from the stream, and leaves what follows it. Its bytes are held until it is loaded.
 template <class Model>
 Model load(std::istream& in) {
   Bytes bytes;
@@ -115,9 +180,10 @@ template <class Model>
 Model load(const std::filesystem::path& path) {
   return detail::blaming(path.string(), [&] {
     std::ifstream in = detail::open_file(path);
-    auto model = load<Model>(in);
-    Reader::expect(in.peek() == std::istream::traits_type::eof(), "nothing after the checksum");
-    return model;
+    const std::streamoff size = in.rdbuf()->pubseekoff(0, std::ios::end);
+    if (size < 0) return load<Model>(in);  // a pipe
+    auto position = static_cast<std::size_t>(size);
+    return detail::read_model<Model>(detail::source_of(*in.rdbuf(), position), position);
   });
 }
 

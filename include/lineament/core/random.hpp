@@ -17,10 +17,15 @@ class Random {
 
   /// SplitMix64 (Steele, Lea and Flood 2014).
   std::uint64_t bits() {
-    std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
+    std::uint64_t z = state_ += step;
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
     return z ^ (z >> 31);
+  }
+
+  /// Hands over the next so many calls of `bits`, so that threads can share out one sequence.
+  Random split(Index calls) {
+    return Random(std::exchange(state_, state_ + static_cast<std::uint64_t>(calls) * step));
   }
 
   /// Uniform on [0, 1).
@@ -60,6 +65,8 @@ class Random {
   }
 
  private:
+  static constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
+
   std::uint64_t state_;
 };
 

@@ -35,6 +35,7 @@ constexpr bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F &
 
 /// The text with "?" for each control character and each byte that is not UTF-8, safe to show on a terminal.
 inline std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string result;
   while (!text.empty()) {
     const std::string_view before = text;
@@ -64,13 +65,37 @@ inline std::string lower_case(std::string text) {
   return text;
 }
 
-/// In lower case if ASCII, and with one plain space for each run of spaces.
+/// A Latin letter with an accent as its lower-case base and a combining accent, as macOS spells it in file
+/// names.
+inline std::optional<std::string> decomposed(char32_t code) {
+  constexpr std::string_view bases =  // from U+00C0
+      "aaaaaa-ceeeeiiii-nooooo--uuuuy--aaaaaa-ceeeeiiii-nooooo--uuuuy-y"
+      "aaaaaaccccccccdd--eeeeeeeeeegggggggghh--iiiiiiiii---jjkk-llllll-"
+      "---nnnnnn---oooooo--rrrrrrsssssssstttt--uuuuuuuuuuuuwwyyyzzzzzz-";
+  constexpr std::string_view accents =  // '0' is U+0300
+      "01238:-W01280128-301238--01281--01238:-W01280128-301238--01281-8"
+      "4466XX112277<<<<--446677XX<<226677WW22--334466XX7---22WW-11WW<<-"
+      "---11WW<<---4466;;--11WW<<1122WW<<WW<<--334466::;;XX222281177<<-";
+  if (code - 0xC0 >= bases.size() || bases[code - 0xC0] == '-') return std::nullopt;
+  return std::string{bases[code - 0xC0], '\xCC', static_cast<char>(0x80 + accents[code - 0xC0] - '0')};
+}
+
+/// In lower case and `decomposed` if Latin, and with one plain space for each run of spaces.
 inline std::string folded(std::string_view text) {
   std::string result;
   for (text = trimmed(text); !text.empty();) {
-    const bool space = text.starts_with(' ') || text.starts_with("\xC2\xA0");
-    result += space ? ' ' : lower_case(text.front());
-    text = space ? trimmed(text) : text.substr(1);
+    std::string_view rest = text;
+    const char32_t code = take_character(rest).value_or(0);
+    if (code == ' ' || code == 0xA0) {
+      result += ' ';
+      text = trimmed(rest);
+    } else if (const std::optional<std::string> letter = decomposed(code)) {
+      result += *letter;
+      text = rest;
+    } else {
+      result += lower_case(text.front());
+      text.remove_prefix(1);
+    }
   }
   return result;
 }

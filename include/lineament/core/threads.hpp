@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -49,6 +50,15 @@ class ThreadPool {
     std::exception_ptr error = nullptr;
   };
 
+  /// Loops tend to come in runs, and a thread that has gone to sleep is slow to wake.
+  template <class Ready>
+  static void linger(std::unique_lock<std::mutex>& lock, const Ready& ready) {
+    lock.unlock();
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (!ready() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+    lock.lock();
+  }
+
   bool offer(Loop& loop) {
     {
       const std::scoped_lock lock(mutex_);
@@ -64,6 +74,7 @@ class ThreadPool {
   void withdraw() {
     std::unique_lock lock(mutex_);
     open_ = nullptr;
+    linger(lock, [this] { return helpers_ == 0; });
     idle_.wait(lock, [this] { return helpers_ == 0; });
     taken_ = false;
   }
@@ -84,7 +95,7 @@ class ThreadPool {
 
   void serve(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    std::uint64_t served = 0;
+    std::size_t served = 0;
     while (offered_.wait(lock, stop, [&] { return open_ != nullptr && offers_ != served; })) {
       served = offers_;
       Loop& loop = *open_;
@@ -93,6 +104,7 @@ class ThreadPool {
       work_on(loop);
       lock.lock();
       if (--helpers_ == 0) idle_.notify_one();
+      linger(lock, [&] { return offers_ != served; });
     }
   }
 
@@ -101,8 +113,8 @@ class ThreadPool {
   std::condition_variable idle_;
   bool taken_ = false;
   Loop* open_ = nullptr;
-  std::uint64_t offers_ = 0;
-  Index helpers_ = 0;
+  std::atomic<std::size_t> offers_ = 0;
+  std::atomic<Index> helpers_ = 0;
   std::vector<std::jthread> workers_;  // last, so that they are joined before the rest is destroyed
 };
 

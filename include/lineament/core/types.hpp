@@ -96,6 +96,14 @@ inline std::vector<Index> numbers_from(Index first, Index count) {
   return numbers;
 }
 
+/// Reserves so many more elements. A quarter is left spare, which costs no memory until it is used, so that
+/// growing seldom moves the rest.
+template <class Container>
+void make_room(Container& container, std::size_t more) {
+  const std::size_t needed = container.size() + more;
+  if (needed > container.capacity()) container.reserve(needed + needed / 4);
+}
+
 template <class Container>
 constexpr decltype(auto) at(Container& container, Index position) {
   return container[to_size(position)];

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include <lineament/core/memory.hpp>
 #include <lineament/detect/cascade.hpp>
 #include <lineament/detect/detection.hpp>
 #include <lineament/detect/search.hpp>
@@ -57,30 +59,22 @@ class WindowDetector {
   template <class Visit>
   static auto at_every_scale(const ImageView& image, Search search, const Visit& visit,
                              const Execution& policy) -> std::invoke_result_t<Visit, Channels, Size> {
-    constexpr Index steps = 4;
     const double zoom = face / search.smallest_in(image.size());
     detail::require(
         zoom * zoom * static_cast<double>(image.size().area()) <= most_pixels &&
             zoom * static_cast<double>(std::max(image.size().width, image.size().height)) <= max_image_side,
         "the ", image.size(), " image is too large to search for faces so small: raise the smallest size");
-    const Plane<float> base = grey_at(image, zoomed(image.size(), zoom));
-    const auto shrunk = [](const Plane<float>& plane, double factor) {
-      return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));
-    };
-    const auto chains = policy.collect(steps, [&](Index step) {
-      std::invoke_result_t<Visit, Channels, Size> results;
-      Plane<float> held =
-          step == 0 ? Plane<float>() : shrunk(base, std::exp2(-static_cast<double>(step) / steps));
-      for (const Plane<float>* level = step == 0 ? &base : &held;
-           std::min(level->cols(), level->rows()) >= 2 * (window - 2 * margin);
-           held = shrunk(*level, 0.5), level = &held) {
-        for (auto& result : visit(Channels(*level, margin), Size{level->cols(), level->rows()}))
-          results.push_back(std::move(result));
-      }
-      return results;
+    const Size largest = zoomed(image.size(), zoom);
+    detail::expect_working_set(32 * detail::to_size(largest.area()));
+    const std::vector<Plane<float>> levels = pyramid(grey_at(image, largest, policy), policy);
+
+    const auto parts = policy.collect(std::ssize(levels), [&](Index i) {
+      const Plane<float>& level = detail::at(levels, i);
+      return visit(Channels(level, margin), Size{level.cols(), level.rows()});
     });
+
     std::invoke_result_t<Visit, Channels, Size> all;
-    for (const auto& chain : chains) all.insert(all.end(), chain.begin(), chain.end());
+    for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
     return all;
   }
 
@@ -89,6 +83,30 @@ class WindowDetector {
 
  private:
   static constexpr Index margin = 3;  // in cells, so that a face may touch the edge or cross it a little
+
+  /// Four scales of the first octave, each followed by its halvings for as long as a face fits.
+  static std::vector<Plane<float>> pyramid(Plane<float> base, const Execution& policy) {
+    constexpr Index steps = 4;
+    const auto shrunk = [](const Plane<float>& plane, double factor) {
+      return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));
+    };
+    const auto fits = [](const Plane<float>& plane) {
+      return std::min(plane.cols(), plane.rows()) >= 2 * (window - 2 * margin);
+    };
+    if (!fits(base)) return {};
+    auto chains = policy.collect(steps, [&](Index step) {
+      std::vector<Plane<float>> chain;
+      for (double factor = step == 0 ? 0.5 : std::exp2(-static_cast<double>(step) / steps);; factor = 0.5) {
+        Plane<float> next = shrunk(chain.empty() ? base : chain.back(), factor);
+        if (!fits(next)) return chain;
+        chain.push_back(std::move(next));
+      }
+    });
+    std::vector<Plane<float>> levels;
+    levels.push_back(std::move(base));
+    for (auto& chain : chains) std::ranges::move(chain, std::back_inserter(levels));
+    return levels;
+  }
 
   Cascade cascade_;
 };

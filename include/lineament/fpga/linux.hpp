@@ -40,19 +40,10 @@ struct LinuxOptions {
   std::filesystem::path root = "/";
 };
 
-/// Runs `use`, and reports whatever goes wrong as a fault of the device at that path.
-template <class Use>
-auto on_device(const std::filesystem::path& path, const Use& use) {
-  try {
-    return use();
-  } catch (const FileError& error) {
-    detail::fail<DeviceError>(path.string(), ": ", error.what());
-  }
-}
-
 inline detail::FileDescriptor open_device_file(const std::filesystem::path& path, int access) {
-  return on_device(
-      path, [&] { return detail::FileDescriptor(::open(path.c_str(), access | O_CLOEXEC), "open it"); });
+  return detail::blaming<DeviceError>(path.string(), [&] {
+    return detail::FileDescriptor(::open(path.c_str(), access | O_CLOEXEC), "open it");
+  });
 }
 
 /// In decimal, or in hex after 0x.
@@ -69,7 +60,8 @@ class Mapping {
  public:
   Mapping(const std::filesystem::path& path, std::size_t length)
       : file_(open_device_file(path, O_RDWR)),
-        start_(on_device(path, [&] { return map(file_, length); }), Unmap{length}) {}
+        start_(detail::blaming<DeviceError>(path.string(), [&] { return map(file_, length); }),
+               Unmap{length}) {}
 
   [[nodiscard]] int file() const { return file_.number(); }
   [[nodiscard]] std::span<std::byte> bytes() const {
@@ -175,7 +167,7 @@ class UDmaBuf {
     const int written =
         std::snprintf(request.data(), request.size(), "0x%08X%08X", static_cast<Word>(offset),
                       static_cast<Word>((length + 15) / 16 * 16) | (from_device ? 2U : 1U) << 2 | 1U);
-    on_device(entry_, [&] {
+    detail::blaming<DeviceError>(entry_.string(), [&] {
       detail::require_call(::pwrite(control.number(), request.data(), request.size() - 1, 0) == written,
                            "sync the buffer");
     });

@@ -1,16 +1,20 @@
 // What callers may pass as samples: one image or a range of them, or one vector or a matrix of them.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <ranges>
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/checksum.hpp>
+#include <lineament/core/execution.hpp>
 #include <lineament/core/types.hpp>
 #include <lineament/image/condition.hpp>
 #include <lineament/image/framing.hpp>
@@ -78,9 +82,10 @@ class ImageBatch {
   void append(const ImageBatch& more) { views_.insert(views_.end(), more.views_.begin(), more.views_.end()); }
 
   [[nodiscard]] ImageBatch select(const std::vector<Index>& chosen) const {
-    std::vector<ImageView> views;
-    for (const Index i : chosen) views.push_back(at(views_, i));
-    return ImageBatch(views);
+    ImageBatch some(std::vector<ImageView>{});
+    for (const Index i : chosen) some.views_.push_back(at(views_, i));
+    some.known_ = known_;
+    return some;
   }
 
  private:
@@ -88,34 +93,40 @@ class ImageBatch {
   std::optional<Condition> known_;
 };
 
+/// Like a batch of views, it borrows a plain matrix.
 template <class Scalar>
 class VectorBatch {
  public:
-  template <class Dense>
-  explicit VectorBatch(const Eigen::MatrixBase<Dense>& vectors) : vectors_(vectors) {}
+  explicit VectorBatch(const Matrix<Scalar>& vectors) : vectors_(std::shared_ptr<void>(), &vectors) {}
+  explicit VectorBatch(Matrix<Scalar>&& vectors)
+      : vectors_(std::make_shared<Matrix<Scalar>>(std::move(vectors))) {}
 
-  [[nodiscard]] Index count() const { return vectors_.cols(); }
-  [[nodiscard]] const Matrix<Scalar>& vectors() const { return vectors_; }
+  template <class Dense>
+  explicit VectorBatch(const Eigen::MatrixBase<Dense>& vectors) : VectorBatch(Matrix<Scalar>(vectors)) {}
+
+  [[nodiscard]] Index count() const { return vectors_->cols(); }
+  [[nodiscard]] const Matrix<Scalar>& vectors() const { return *vectors_; }
   [[nodiscard]] bool blank(Index /*i*/) const { return false; }
   [[nodiscard]] bool noise(Index /*i*/) const { return false; }
   [[nodiscard]] bool shadowed(Index /*i*/) const { return false; }
   [[nodiscard]] Index side(Index /*i*/) const { return max_image_side; }
 
   [[nodiscard]] std::uint64_t fingerprint(Index i) const {
-    return checksum(std::as_bytes(std::span(vectors_.col(i).data(), to_size(vectors_.rows()))));
+    return checksum(std::as_bytes(std::span(vectors_->col(i).data(), to_size(vectors_->rows()))));
   }
 
   void append(const VectorBatch& more) {
-    kernels::require_length<Scalar>(more.vectors_, vectors_.rows());
-    vectors_ = joined_columns(vectors_, more.vectors_);
+    kernels::require_length<Scalar>(more.vectors(), vectors_->rows());
+    *this = VectorBatch(joined_columns(vectors(), more.vectors()));
   }
 
   [[nodiscard]] VectorBatch select(const std::vector<Index>& chosen) const {
-    return VectorBatch(select_columns(vectors_, chosen));
+    if (std::ssize(chosen) == count() && chosen == numbers_from(0, count())) return *this;
+    return VectorBatch(select_columns(vectors(), chosen));
   }
 
  private:
-  Matrix<Scalar> vectors_;
+  std::shared_ptr<const Matrix<Scalar>> vectors_;
 };
 
 template <class Batch, class Samples>
@@ -128,6 +139,28 @@ Batch batch_of(const Samples& samples) {
       fits || images,
       "lineament: this pipeline takes vectors: pass an Eigen matrix, or begin it with Resize for images");
   return Batch(samples);
+}
+
+/// Calls visit(first, block) for blocks that are enough to reuse the weights, and few enough to stay in
+/// cache.
+template <class Batch, class Visit>
+void in_blocks(const Batch& probes, const Execution& policy, const Visit& visit) {
+  const Index together =
+      std::same_as<Batch, ImageBatch> ? std::clamp<Index>(probes.count() / 128 * 16, 16, 64) : 64;
+  policy.run_blocks(probes.count(), together, [&](Index first, Index count) {
+    visit(first, probes.select(numbers_from(first, count)));
+  });
+}
+
+template <class Model, class Batch>
+Matrix<typename Model::Score> score_in_blocks(const Model& model, const Batch& probes,
+                                              const Execution& policy) {
+  Matrix<typename Model::Score> scores(model.people(), probes.count());
+  if (model.people() == 0) return scores;
+  in_blocks(probes, policy, [&](Index first, const Batch& block) {
+    scores.middleCols(first, block.count()) = model.score(block, policy);
+  });
+  return scores;
 }
 
 /// Whole photos, or crops framed another way, would match each other on their framing and background.

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -146,7 +145,7 @@ class Calibration {
   }
 
   /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
-  [[nodiscard]] Thresholds thresholds(std::span<const Person> people) const {
+  [[nodiscard]] Thresholds thresholds(const Census& people) const {
     Thresholds result;
     if (!can_name() || people.empty()) return result;
     for (const Condition probes : conditions) result[probes] = threshold(people, probes);
@@ -181,7 +180,7 @@ class Calibration {
 
  private:
   /// The chances against each person are added up, which can only overstate that of passing once.
-  [[nodiscard]] double threshold(std::span<const Person> people, Condition probes) const {
+  [[nodiscard]] double threshold(const Census& people, Condition probes) const {
     std::vector<Exposure> trained;
     std::vector<Exposure> added;
     std::vector<Exposure> shadowed;
@@ -189,12 +188,13 @@ class Calibration {
     double high = -low;
     for (const detail::TailFor& kind : tails_.all) {
       if (kind.probes != probes && kind.probes != Condition::clear) continue;
-      if (kind.templates == detail::Against::all) trained.emplace_back(kind.tail, people, &Person::trained);
+      const auto comparisons = [&](Index templates) { return kind.tail.comparisons(templates); };
+      if (kind.templates == detail::Against::all)
+        trained.push_back({&kind.tail, people.sum<Census::trained>(comparisons)});
       if (kind.templates == detail::Against::shadowed) {
-        shadowed.emplace_back(kind.tail, people, &Person::shadowed);
-      } else {
-        added.emplace_back(kind.tail, people,
-                           &Person::added);  // few pairs stand behind the added tails alone
+        shadowed.push_back({&kind.tail, people.sum<Census::shadowed>(comparisons)});
+      } else {  // few pairs stand behind the added tails alone
+        added.push_back({&kind.tail, people.sum<Census::added>(comparisons)});
       }
       low = std::min(low, kind.tail.lowest());
       high = std::max(high, kind.tail.highest());
@@ -211,13 +211,8 @@ class Calibration {
 
   /// How many comparisons of one tail's kind a probe gets.
   struct Exposure {
-    Exposure(const detail::Tail& kind, std::span<const Person> people, Index Person::*templates)
-        : tail(&kind) {
-      for (const Person& person : people) comparisons += kind.comparisons(person.*templates);
-    }
-
     const detail::Tail* tail;
-    double comparisons = 0;
+    double comparisons;
   };
 
   static double worst_chance(const std::vector<Exposure>& exposures, double score) {

@@ -5,13 +5,16 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <lineament/core/labels.hpp>
 #include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/person.hpp>
 
 namespace lineament::detail {
@@ -24,9 +27,32 @@ struct Cohort {
   std::vector<Person> people;
   Index strangers = 0;
   std::optional<Framing> framing{};
+  /// The samples that a fit may see. The rest are only enrolled.
+  std::vector<Index> teachers{};
 
   [[nodiscard]] Index members() const { return std::ssize(people); }
   [[nodiscard]] bool is_member(Index label) const { return label < members(); }
+
+  /// A few people span too small a subspace to tell strangers from, so the strangers then join the fit.
+  [[nodiscard]] bool fits_strangers() const {
+    return Evidence{members()}.rests_on_strangers() && strangers >= Evidence::least_people;
+  }
+
+  /// Up to `most` of the members' samples, and as many of the strangers' if they join the fit.
+  void choose_teachers(Index most) {
+    require(most >= 100, "expected a limit of at least 100 samples to fit to, got ", most);
+    const Selection own(labels, [&](Index label) { return is_member(label); });
+    teachers = balanced_subset(own.labels, most);
+    const Selection others(labels, [&](Index label) { return !is_member(label) && fits_strangers(); });
+    for (const Index i : balanced_subset(others.labels, most)) teachers.push_back(at(others.samples, i));
+  }
+
+  void count_shadowed(const Execution& policy) {
+    const auto shadowed =
+        policy.collect(samples.count(), [&](Index i) { return Index{samples.shadowed(i)}; });
+    for (Index i = 0; i < samples.count() && is_member(at(labels, i)); ++i)
+      at(people, at(labels, i)).shadowed += at(shadowed, i);
+  }
 
   /// Images a little smaller than the usual training photo still score as those do.
   [[nodiscard]] Index least_side() const {
@@ -40,35 +66,14 @@ struct Cohort {
   }
 };
 
-/// Some of a cohort's samples, with their people renumbered in the order in which they appear.
-struct Selection {
-  std::vector<Index> samples;
-  std::vector<Index> labels;
-  std::vector<Index> people;  // the cohort's number for each new one
-
-  template <class Predicate>
-  Selection(Labels all, const Predicate& takes_person, Index first_label = 0) {
-    std::vector<Index> renumbered(to_size(std::ranges::max(all) + 1), -1);
-    for (Index i = 0; i < std::ssize(all); ++i) {
-      const Index person = at(all, i);
-      if (!takes_person(person)) continue;
-      if (at(renumbered, person) < 0) {
-        at(renumbered, person) = first_label + std::ssize(people);
-        people.push_back(person);
-      }
-      samples.push_back(i);
-      labels.push_back(at(renumbered, person));
-    }
-  }
-};
-
 template <class Batch>
 class CohortBuilder {
  public:
   using Notify = std::function<void(const std::string&)>;
 
   template <class Samples>
-  explicit CohortBuilder(const Labelled<Samples>& people) : samples_(batch_of<Batch>(people.samples)) {
+  CohortBuilder(const Labelled<Samples>& people, const Execution& policy)
+      : policy_(policy), samples_(batch_of<Batch>(people.samples)) {
     require(samples_.count() > 0, "expected samples to train on, got none");
     list(people, samples_, false);
   }
@@ -138,9 +143,16 @@ class CohortBuilder {
                           .source = i < std::ssize(data.sources) ? at(data.sources, i) : std::string_view(),
                           .number = i + 1,
                           .stranger = strangers,
-                          .fingerprint = batch.fingerprint(i),
-                          .fault = batch.blank(i) ? "it is one flat tone" : ""});
+                          .fingerprint = 0,
+                          .fault = {}});
     }
+    const auto fresh = std::span(entries_).last(to_size(batch.count()));
+    policy_.run_blocks(batch.count(), 256, [&](Index first, Index count) {
+      for (Index i = first; i < first + count; ++i) {
+        at(fresh, i).fingerprint = batch.fingerprint(i);
+        if (batch.blank(i)) at(fresh, i).fault = "it is one flat tone";
+      }
+    });
   }
 
   /// One photo under two names would pass for a stranger with a perfect score, and spoil the calibration.
@@ -160,6 +172,7 @@ class CohortBuilder {
     }
   }
 
+  const Execution& policy_;
   Batch samples_;
   std::vector<Entry> entries_;
 };

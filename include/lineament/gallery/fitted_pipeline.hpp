@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -124,9 +125,16 @@ class FittedPipeline {
     return encode(images.count(), plane_at, policy);
   }
 
-  [[nodiscard]] Matrix<Scalar> encode(const detail::VectorBatch<Scalar>& batch,
+  [[nodiscard]] decltype(auto) encode(const detail::VectorBatch<Scalar>& batch,
                                       const Execution& policy) const {
-    return learned_.project(detail::as_planes(batch.vectors()), policy);
+    if constexpr (std::tuple_size_v<typename Learned::Models> == 0) {
+      learned_.require_shape({1, batch.vectors().rows()});
+      return batch.vectors();
+    } else {
+      return in_stretches(batch.count(), policy, [&](Index first, Index count) {
+        return detail::as_planes<Scalar>(batch.vectors().middleCols(first, count));
+      });
+    }
   }
 
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
@@ -145,6 +153,10 @@ class FittedPipeline {
 
   [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top, const Execution& policy) const {
     return lineament::leaders(learned_.store(), encode(probes, policy), top, policy);
+  }
+
+  [[nodiscard]] Matrix<Scalar> score_of(Index person, const Batch& probes, const Execution& policy) const {
+    return lineament::score_of(learned_.store(), person, encode(probes, policy), policy);
   }
 
   /// A setting is a weighted mean of the corners, so affine stages need not run again.
@@ -190,8 +202,24 @@ class FittedPipeline {
 
   template <class PlaneAt>
   [[nodiscard]] Matrix<Scalar> encode(Index count, const PlaneAt& plane_at, const Execution& policy) const {
-    const auto features_at = [&](Index i) { return detail::run_fixed(fixed_, plane_at(i)); };
-    return learned_.project(gather_planes<Scalar>(count, features_at, policy), policy);
+    return in_stretches(count, policy, [&](Index first, Index length) {
+      return gather_planes<Scalar>(
+          length, [&](Index i) { return detail::run_fixed(fixed_, plane_at(first + i)); }, policy);
+    });
+  }
+
+  /// Projects features(first, length) a stretch at a time, so that they stay in cache and are never all held.
+  [[nodiscard]] Matrix<Scalar> in_stretches(
+      Index count, const Execution& policy,
+      const std::function<Planes<Scalar>(Index, Index)>& features) const {
+    constexpr Index stretch = 32;
+    if (count <= stretch) return learned_.project(features(0, count), policy);
+    Matrix<Scalar> codes(dimension(), count);
+    policy.run_blocks(count, stretch, [&](Index first, Index length) {
+      const Matrix<Scalar> part = learned_.project(features(first, length), policy);
+      std::copy_n(part.data(), part.size(), codes.col(first).data());
+    });
+    return codes;
   }
 
   Restorers restorers_;

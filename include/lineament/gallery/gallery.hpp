@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/labels.hpp>
 #include <lineament/core/leaders.hpp>
 #include <lineament/core/model_file.hpp>
 #include <lineament/gallery/batches.hpp>
@@ -17,6 +18,7 @@
 #include <lineament/gallery/judge.hpp>
 #include <lineament/gallery/newcomers.hpp>
 #include <lineament/gallery/results.hpp>
+#include <lineament/gallery/roster.hpp>
 
 namespace lineament {
 
@@ -28,14 +30,14 @@ class Gallery {
   using Scalar = typename Model::Score;
 
  public:
-  Gallery(Model model, std::vector<Person> people, Calibration calibration, std::optional<Framing> framing)
+  Gallery(Model model, detail::Roster people, Calibration calibration, std::optional<Framing> framing)
       : model_(std::move(model)),
         people_(std::move(people)),
         calibration_(std::move(calibration)),
-        thresholds_(calibration_.thresholds(people_)),
+        thresholds_(calibration_.thresholds(census())),
         framing_(framing) {
-    detail::require(model_.people() == std::ssize(people_), "expected a name for each of ", model_.people(),
-                    " people, got ", people_.size());
+    detail::require(model_.people() == size(), "expected a name for each of ", model_.people(),
+                    " people, got ", size());
   }
 
   /// Hides the type of the pipeline, as `AnyRecogniser` does.
@@ -46,9 +48,22 @@ class Gallery {
                 other.framing_) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const std::vector<Person>& people() const { return people_; }
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
-  [[nodiscard]] bool knows(std::string_view name) const { return find(name) < std::ssize(people_); }
+  [[nodiscard]] const Census& census() const { return people_.census(); }
+
+  /// How many people are enrolled.
+  [[nodiscard]] Index size() const { return people_.size(); }
+  [[nodiscard]] bool knows(std::string_view name) const {
+    const Index like = people_.find_like(name);
+    return like < size() && people_.name(like) == name;
+  }
+
+  /// A copy, in the order of the rows of `score`.
+  [[nodiscard]] std::vector<Person> people() const {
+    std::vector<Person> all;
+    for (Index i = 0; i < size(); ++i) all.push_back(people_[i]);
+    return all;
+  }
 
   /// How the training faces were aligned. Empty if they came as crops.
   [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
@@ -59,15 +74,21 @@ class Gallery {
 
   /// The scores that `verify` asks a probe to pass.
   [[nodiscard]] Thresholds thresholds(std::string_view name) const {
-    const Person& person = detail::at(people_, number_of(name));
-    return calibration_.for_person(calibration_.thresholds({&person, 1}), person);
+    const Person person = people_[number_of(name)];
+    return calibration_.for_person(calibration_.thresholds(Census(person)), person);
   }
 
   /// One probe gives an `Identification`; a range or matrix of them gives a vector of those.
   template <class Probes>
   [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
-    detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
-    return one_or_all<Probes>(identify_batch(batch_of(probes), top, policy));
+    return one_or_all<Probes>(identify_batch(batch_of(probes), top, thresholds_, policy));
+  }
+
+  /// For one shard of a larger gallery, with the thresholds that its `whole` census asks for.
+  template <class Probes>
+  [[nodiscard]] std::vector<Identification> identify_among(const Census& whole, const Probes& probes, Top top,
+                                                           const Execution& policy = {}) const {
+    return identify_batch(batch_of(probes), top, calibration_.thresholds(whole), policy);
   }
 
   template <class Probes>
@@ -80,75 +101,50 @@ class Gallery {
   [[nodiscard]] auto verify(std::string_view name, const Probes& probes, const Execution& policy = {}) const {
     const Index person = number_of(name);
     const auto claimed = [&](const Batch& block) {
-      const Matrix<Scalar> scores = model_.score(block, policy);
+      const Matrix<Scalar> scores = lineament::score_of(model_, person, block, policy);
       std::vector<Leaders> claims;
       for (Index j = 0; j < scores.cols(); ++j)
-        claims.push_back({{person, static_cast<double>(scores(person, j))}});
+        claims.push_back({{person, static_cast<double>(scores(0, j))}});
       return claims;
     };
     const auto report = [](const Leaders& claim, Verdict verdict) {
       return Verification{verdict, claim.front().score};
     };
-    return one_or_all<Probes>(answer<Verification>(batch_of(probes),
-                                                   calibration_.thresholds({&detail::at(people_, person), 1}),
-                                                   claimed, report, policy));
+    return one_or_all<Probes>(answer<Verification>(
+        batch_of(probes), calibration_.thresholds(Census(people_[person])), claimed, report, policy));
   }
 
   /// A row for each person and a column for each probe, with no verdict.
   template <class Probes>
   [[nodiscard]] Matrix<Scalar> score(const Probes& probes, const Execution& policy = {}) const {
-    const Batch batch = batch_of(probes);
-    Matrix<Scalar> scores(std::ssize(people_), batch.count());
-    if (people_.empty()) return scores;
-    in_blocks(batch, policy, [&](Index first, const Batch& block) {
-      scores.middleCols(first, block.count()) = model_.score(block, policy);
-    });
-    return scores;
+    return detail::score_in_blocks(model_, batch_of(probes), policy);
   }
 
   /// Adds one sample or several, to a new person or a known one. Nothing is fitted again.
   template <class Samples>
   Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
-    require_name(name);
     const Batch batch = batch_of(samples);
-    detail::require(batch.count() > 0, "expected a sample of \"", name, "\" to enrol, got none");
-    const Index person = find(name);
-    Enrolment report{.new_person = !knows(name), .lookalikes = {}};
-    const auto results = identify_batch(batch, Top{2}, policy);
-    for (Index i = 0; i < batch.count(); ++i) {
-      detail::require(!batch.blank(i) && !batch.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
-                      "\": it is one flat tone, or noise");
-      detail::require(batch.side(i) >= calibration_.least_side(), "cannot enrol sample ", i + 1, " of \"",
-                      name, "\": small strangers would match a photo of ", batch.side(i),
-                      " pixels a side; use one of at least ", calibration_.least_side(), " pixels");
-      for (const Candidate& other : detail::at(results, i).candidates) {
-        if (other.person != name && other.score > thresholds_.for_side(batch.side(i)))
-          report.lookalikes.push_back({i, other});
-      }
-    }
+    detail::require(batch.count() > 0, "expected a sample of \"", detail::printable(name),
+                    "\" to enrol, got none");
+    return enrol_batch(batch, std::vector(detail::to_size(batch.count()), std::string(name)), policy);
+  }
 
-    std::vector<Person> people = people_;
-    if (report.new_person) people.push_back({std::string(name)});
-    require_distinct_names(people);
-    detail::at(people, person).added += batch.count();
-    for (Index i = 0; i < batch.count(); ++i) detail::at(people, person).shadowed += Index{batch.shadowed(i)};
-    if constexpr (std::same_as<Batch, detail::ImageBatch>) {
-      std::optional<double>& floor = detail::at(people, person).floor;
-      floor = std::max(floor, detail::floor_for(model_, calibration_, person, batch, policy));
-    }
-    change(std::move(people),
-           [&] { model_.enrol(batch, std::vector(detail::to_size(batch.count()), person), policy); });
-    return report;
+  /// Many people at once, which is quicker. They are checked against those enrolled before, not each other.
+  template <class Samples>
+  Enrolment enrol(const Labelled<Samples>& people, const Execution& policy = {}) {
+    const Batch batch = batch_of(people.samples);
+    detail::require(batch.count() > 0 && batch.count() == std::ssize(people.people),
+                    "expected samples to enrol, and a name for each, got ", batch.count(), " and ",
+                    people.people.size());
+    return enrol_batch(batch, people.people, policy);
   }
 
   /// Erases the person's name and templates.
   Erasure forget(std::string_view name) {
     const Index person = number_of(name);
-    const Person& leaving = detail::at(people_, person);
+    const Person leaving = people_[person];
     const Erasure report{leaving.templates(), leaving.trained > 0 && model_.learns()};
-    std::vector<Person> people = people_;
-    people.erase(people.begin() + person);
-    change(std::move(people), [&] { model_.forget(person); });
+    people_.forget(person, [&](const Census& after) { change(after, [&] { model_.forget(person); }); });
     return report;
   }
 
@@ -156,7 +152,7 @@ class Gallery {
   void set_false_accept(double rate) {
     Calibration changed = calibration_;
     changed.set_false_accept(rate);
-    thresholds_ = changed.thresholds(people_);
+    thresholds_ = changed.thresholds(census());
     calibration_ = std::move(changed);
   }
 
@@ -167,16 +163,13 @@ class Gallery {
   void save(Writer& out) const { out.write(model_, people_, calibration_, framing_); }
 
   static Gallery load(Reader& in) {
-    return {in.read<Model>(), in.read<std::vector<Person>>(), in.read<Calibration>(),
+    return {in.read<Model>(), in.read<detail::Roster>(), in.read<Calibration>(),
             in.read<std::optional<Framing>>()};
   }
 
  private:
   template <class Other>
   friend class Gallery;
-
-  /// Enough to reuse the weights, and few enough to stay in cache.
-  static constexpr Index probes_together = std::same_as<Batch, detail::ImageBatch> ? 16 : 64;
 
   template <class Samples>
   [[nodiscard]] Batch batch_of(const Samples& samples) const {
@@ -185,22 +178,59 @@ class Gallery {
     return batch;
   }
 
-  /// The person's number, or the next free one.
-  [[nodiscard]] Index find(std::string_view name) const {
-    return std::ranges::find(people_, name, &Person::name) - people_.begin();
+  [[nodiscard]] Index number_of(std::string_view name) const {
+    const Index like = people_.find_like(name);
+    if (like < size() && people_.name(like) == name) return like;
+    detail::fail("nobody called \"", detail::printable(name), "\" is enrolled",
+                 like < size() ? detail::text("; \"", people_.name(like),
+                                              "\" differs only in case, spacing or the encoding of accents")
+                               : "");
   }
 
-  [[nodiscard]] Index number_of(std::string_view name) const {
-    if (!knows(name)) detail::fail("nobody called \"", detail::printable(name), "\" is enrolled");
-    return find(name);
+  Enrolment enrol_batch(const Batch& batch, const std::vector<std::string>& names, const Execution& policy) {
+    detail::Roster::Changes changes;
+    std::vector<Person> spellings;
+    std::vector<Index> labels(names.size());
+    Index next = size();
+    for (const std::vector<Index>& own : members_of(number_people(names))) {
+      const std::string& name = detail::at(names, own.front());
+      require_name(name);
+      const Index like = people_.find_like(name);
+      const Index number = like < size() ? like : next++;
+      Person person = like < size() ? people_[like] : Person{name};
+      spellings.push_back(person);
+      if (person.name != name) spellings.push_back({name});
+      for (const Index i : own) {
+        detail::require_enrollable(batch, i, name, calibration_);
+        detail::at(labels, i) = number;
+        ++person.added;
+        person.shadowed += Index{batch.shadowed(i)};
+      }
+      if constexpr (std::same_as<Batch, detail::ImageBatch>)
+        person.floor = std::max(person.floor,
+                                detail::floor_for(model_, calibration_, number, batch.select(own), policy));
+      changes.emplace_back(number, std::move(person));
+    }
+    require_distinct_names(spellings);
+
+    Enrolment report{.new_person = next > size(), .lookalikes = {}};
+    const auto results = identify_batch(batch, Top{2}, thresholds_, policy);
+    for (Index i = 0; i < batch.count(); ++i) {
+      for (const Candidate& other : detail::at(results, i).candidates) {
+        if (other.person != detail::at(names, i) && other.score > thresholds_.for_side(batch.side(i)))
+          report.lookalikes.push_back({i, other});
+      }
+    }
+    people_.enrol(changes,
+                  [&](const Census& after) { change(after, [&] { model_.enrol(batch, labels, policy); }); });
+    return report;
   }
 
   /// Everything that can throw comes before the first assignment.
   template <class ChangeModel>
-  void change(std::vector<Person> people, const ChangeModel& change_model) {
-    const Thresholds thresholds = calibration_.thresholds(people);
+  void change(const Census& after, const ChangeModel& change_model) {
+    const Thresholds thresholds = calibration_.thresholds(after);
     change_model();
-    people_ = std::move(people);
     thresholds_ = thresholds;
   }
 
@@ -213,25 +243,18 @@ class Gallery {
     }
   }
 
-  template <class Visit>
-  static void in_blocks(const Batch& probes, const Execution& policy, const Visit& visit) {
-    policy.run_blocks(probes.count(), probes_together, [&](Index first, Index count) {
-      visit(first, probes.select(detail::numbers_from(first, count)));
-    });
-  }
-
   /// shortlist(block) gives some people for each probe. The first is judged, and `report` makes the result.
   template <class Result, class Shortlist, class Report>
   [[nodiscard]] std::vector<Result> answer(const Batch& probes, const Thresholds& bars,
                                            const Shortlist& shortlist, const Report& report,
                                            const Execution& policy) const {
     std::vector<Result> results(detail::to_size(probes.count()));
-    in_blocks(probes, policy, [&](Index first, const Batch& block) {
+    detail::in_blocks(probes, policy, [&](Index first, const Batch& block) {
       const std::vector<Leaders> lists = shortlist(block);
       std::vector<detail::Claim> claims;
       for (const Leaders& list : lists)
         claims.push_back({list.front().person, list.front().score,
-                          calibration_.for_person(bars, detail::at(people_, list.front().person))});
+                          calibration_.for_person(bars, people_[list.front().person])});
       detail::judge(model_, calibration_, block, claims, policy);
       for (Index j = 0; j < block.count(); ++j)
         detail::at(results, first + j) = report(detail::at(lists, j), detail::at(claims, j).verdict);
@@ -240,8 +263,10 @@ class Gallery {
   }
 
   [[nodiscard]] std::vector<Identification> identify_batch(const Batch& probes, Top top,
+                                                           const Thresholds& bars,
                                                            const Execution& policy) const {
-    if (people_.empty())
+    detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
+    if (size() == 0)
       return std::vector(detail::to_size(probes.count()),
                          Identification{std::nullopt, Verdict::empty_gallery, {}});
     // The second shows a tie.
@@ -251,20 +276,20 @@ class Gallery {
     const auto report = [&](const Leaders& list, Verdict verdict) {
       return identification(list, verdict, top);
     };
-    return answer<Identification>(probes, thresholds_, best, report, policy);
+    return answer<Identification>(probes, bars, best, report, policy);
   }
 
   [[nodiscard]] Identification identification(const Leaders& list, Verdict verdict, Top top) const {
     const bool tied = list.size() > 1 && list[0].score == list[1].score;
     Identification result{std::nullopt, verdict == Verdict::match && tied ? Verdict::ambiguous : verdict, {}};
     for (const Leader leader : std::span(list).first(std::min(detail::to_size(top.count), list.size())))
-      result.candidates.push_back({detail::at(people_, leader.person).name, leader.score});
+      result.candidates.push_back({std::string(people_.name(leader.person)), leader.score});
     if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
     return result;
   }
 
   Model model_;
-  std::vector<Person> people_;
+  detail::Roster people_;
   Calibration calibration_;
   Thresholds thresholds_;
   std::optional<Framing> framing_;

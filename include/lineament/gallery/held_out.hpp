@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -37,7 +38,7 @@ class HeldOut {
     scale_ = tails.scale;
     anchors_ = whole.score_anchors();
     const std::array plans{plan(0, cohort_.members(), true),
-                           plan(cohort_.members(), cohort_.strangers, fits_strangers())};
+                           plan(cohort_.members(), cohort_.strangers, cohort_.fits_strangers())};
     Index done = 0;
     for (const Plan& rounds : plans) {
       ByCondition<Sighting> sightings;
@@ -45,13 +46,7 @@ class HeldOut {
         report(done++, std::ssize(plans[0]) + std::ssize(plans[1]));
         run(held, comparisons_per_plan / std::ssize(rounds), sightings);
       }
-      for (const Condition condition : conditions) {
-        std::move(sightings[condition].trained).summarise(condition, Against::all, tails, random_);
-        std::move(sightings[condition].added)
-            .summarise(condition, evidence().rests_on_strangers() ? Against::all : Against::added, tails,
-                       random_);
-        std::move(sightings[condition].shadowed).summarise(condition, Against::shadowed, tails, random_);
-      }
+      summarise(sightings, tails);
     }
     report(done, done);
   }
@@ -61,6 +56,7 @@ class HeldOut {
 
   static constexpr Index comparisons_per_plan = 500'000;
   static constexpr Index most_degraded = 150;  // probes a round
+  static constexpr Index most_targets = 2000;  // of one probe, in one tail
 
   struct Scores {
     std::vector<Comparison> comparisons;
@@ -72,10 +68,11 @@ class HeldOut {
     void record(const Matrix<Scalar>& scores, Index first_row, const Selection& against, Labels probes,
                 const std::vector<bool>& skipped, const std::function<double(double)>& convert) {
       const Index count = std::ssize(against.people);
+      const Index step = std::max<Index>(1, ceil_div(count, most_targets));
       targets += count;
       templates += std::ssize(against.samples);
       for (Index j = 0; j < scores.cols(); ++j) {
-        for (Index i = 0; i < count && !at(skipped, at(probes, j)); ++i) {
+        for (Index i = j % step; i < count && !at(skipped, at(probes, j)); i += step) {
           const Scalar score = scores(first_row + i, j);
           require(std::isfinite(score), "expected finite scores from the matcher, got ", score);
           const Comparison comparison{convert(static_cast<double>(score)),
@@ -85,12 +82,6 @@ class HeldOut {
         }
       }
     }
-
-    void summarise(Condition probes, Against against, Tails& tails, Random& random) && {
-      if (comparisons.empty()) return;
-      const double each = static_cast<double>(templates) / static_cast<double>(targets);
-      tails.all.push_back({probes, against, Tail::fit(std::move(comparisons), each, random)});
-    }
   };
 
   struct Sighting {
@@ -99,11 +90,23 @@ class HeldOut {
     Scores shadowed{};
   };
 
-  [[nodiscard]] Evidence evidence() const { return {cohort_.members(), cohort_.strangers}; }
-
-  /// A few people span too small a subspace to tell strangers from, so the strangers then join the fit.
-  [[nodiscard]] bool fits_strangers() const {
-    return evidence().rests_on_strangers() && cohort_.strangers >= Evidence::least_people;
+  void summarise(ByCondition<Sighting>& sightings, Tails& tails) {
+    const Against later = Evidence{cohort_.members()}.rests_on_strangers() ? Against::all : Against::added;
+    std::vector<std::tuple<Condition, Against, Scores*, Random>> jobs;
+    for (const Condition condition : conditions) {
+      auto& [trained, added, shadowed] = sightings[condition];
+      for (const auto& [against, scores] :
+           {std::pair{Against::all, &trained}, {later, &added}, {Against::shadowed, &shadowed}}) {
+        if (!scores->comparisons.empty())
+          jobs.emplace_back(condition, against, scores, random_.split(Tail::draws_for(scores->comparisons)));
+      }
+    }
+    const auto fit = [&](Index i) {
+      auto [condition, against, scores, random] = at(jobs, i);
+      const double each = static_cast<double>(scores->templates) / static_cast<double>(scores->targets);
+      return TailFor{condition, against, Tail::fit(std::move(scores->comparisons), each, random)};
+    };
+    for (TailFor& tail : policy_.collect(std::ssize(jobs), fit)) tails.all.push_back(std::move(tail));
   }
 
   [[nodiscard]] std::vector<bool> nobody() const {
@@ -129,7 +132,7 @@ class HeldOut {
   /// Stages fitted without the people marked in `held`, and with the other members enrolled.
   [[nodiscard]] Model fit_without(const std::vector<bool>& held) const {
     const Selection fitted(cohort_.labels, [&](Index person) {
-      return !at(held, person) && (cohort_.is_member(person) || fits_strangers());
+      return !at(held, person) && (cohort_.is_member(person) || cohort_.fits_strangers());
     });
     const Index enrolled = std::ranges::count_if(
         fitted.samples, [&](Index sample) { return cohort_.is_member(at(cohort_.labels, sample)); });
@@ -184,7 +187,7 @@ class HeldOut {
     const Selection added(
         owners, [](Index /*person*/) { return true; }, known);
     model.enrol(batch, added.labels, policy_);
-    scores.record(model.score(batch, policy_), known, added, owners, nobody(), conversion(model));
+    scores.record(score_in_blocks(model, batch, policy_), known, added, owners, nobody(), conversion(model));
   }
 
   /// Scores the held-out people against the trained ones, and then against each other as later additions.
@@ -199,7 +202,8 @@ class HeldOut {
 
     std::vector<Index> drawn = absent.samples;
     random_.shuffle(drawn);
-    drawn.resize(std::min(drawn.size(), to_size(std::max<Index>(budget / (known + newcomers), 20))));
+    drawn.resize(std::min(drawn.size(),
+                          to_size(std::max<Index>(budget / std::min(known + newcomers, most_targets), 20))));
     std::vector<Index> owners;
     for (const Index sample : drawn) owners.push_back(at(cohort_.labels, sample));
 
@@ -208,7 +212,7 @@ class HeldOut {
           cohort_.labels, [&](Index person) -> bool { return at(entering, person); }, known);
       if (!added.samples.empty()) model.enrol(cohort_.samples.select(added.samples), added.labels, policy_);
       in_each_condition(cohort_.samples.select(drawn), [&](Condition condition, const Batch& probes) {
-        const Matrix<Scalar> scores = model.score(probes, policy_);
+        const Matrix<Scalar> scores = score_in_blocks(model, probes, policy_);
         const std::vector<bool> skipped = Model::pairwise || newcomers == 1 ? nobody() : entering;
         if (against_members)
           sightings[condition].trained.record(scores, 0, members, owners, skipped, conversion(model));

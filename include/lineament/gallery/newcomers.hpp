@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
@@ -12,6 +13,16 @@
 #include <lineament/gallery/calibration.hpp>
 
 namespace lineament::detail {
+
+template <class Batch>
+void require_enrollable(const Batch& samples, Index i, std::string_view name,
+                        const Calibration& calibration) {
+  require(!samples.blank(i) && !samples.noise(i), "cannot enrol sample ", i + 1, " of \"", name,
+          "\": it is one flat tone, or noise");
+  require(samples.side(i) >= calibration.least_side(), "cannot enrol sample ", i + 1, " of \"", name,
+          "\": small strangers would match a photo of ", samples.side(i),
+          " pixels a side; use one of at least ", calibration.least_side(), " pixels");
+}
 
 /// What the person must score once these photos are enrolled. It is for matchers like the cosine, and a
 /// shipped reference has an allowance of its own. The constants are on the scale of the tails.

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -55,13 +57,64 @@ struct Person {
   }
 };
 
+/// How many people have each number of templates: all that a threshold needs to know of a gallery.
+class Census {
+ public:
+  using Templates = std::tuple<Index, Index, Index>;
+  /// The places in `Templates`.
+  static constexpr std::size_t trained = 0;
+  static constexpr std::size_t added = 1;
+  static constexpr std::size_t shadowed = 2;
+
+  Census() = default;
+  explicit Census(const Person& person) { count(person, 1); }
+
+  [[nodiscard]] bool empty() const { return groups_.empty(); }
+
+  /// Over the people, of weight(how many templates of that kind they have).
+  template <std::size_t Kind, class Weight>
+  [[nodiscard]] double sum(const Weight& weight) const {
+    double total = 0;
+    for (const auto& [templates, people] : groups_)
+      total += static_cast<double>(people) * weight(std::get<Kind>(templates));
+    return total;
+  }
+
+  void count(const Person& person, Index change) {
+    count(Templates{person.trained, person.added, person.shadowed}, change);
+  }
+
+  void merge(const Census& other) {
+    for (const auto& [templates, people] : other.groups_) count(templates, people);
+  }
+
+  void save(Writer& out) const {
+    out.write(std::vector<std::tuple<Templates, Index>>(groups_.begin(), groups_.end()));
+  }
+
+  static Census load(Reader& in) {
+    Census census;
+    for (const auto& [templates, people] : in.read<std::vector<std::tuple<Templates, Index>>>())
+      census.count(templates, people);
+    return census;
+  }
+
+ private:
+  void count(const Templates& templates, Index change) {
+    if ((groups_[templates] += change) == 0) groups_.erase(templates);
+  }
+
+  std::map<Templates, Index> groups_;
+};
+
 /// "ada  L" beside "Ada L" is more likely a slip than a second person, and would be taken for a stranger.
 inline void require_distinct_names(const std::vector<Person>& people) {
   std::unordered_map<std::string, std::string_view> seen;
   for (const Person& person : people) {
     const auto [earlier, fresh] = seen.try_emplace(detail::folded(person.name), person.name);
     detail::require(fresh, "the names \"", earlier->second, "\" and \"", person.name,
-                    "\" differ only in case or spacing: make them the same, or clearly different");
+                    "\" differ only in case, spacing or the encoding of accents: make them the same, or "
+                    "clearly different");
   }
 }
 

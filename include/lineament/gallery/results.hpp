@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <lineament/core/types.hpp>
+#include <lineament/core/archive.hpp>
 
 namespace lineament {
 
@@ -50,6 +50,9 @@ struct Candidate {
   double score = 0;  // larger is more alike
 
   friend bool operator==(const Candidate&, const Candidate&) = default;
+
+  void save(Writer& out) const { out.write(person, score); }
+  static Candidate load(Reader& in) { return {in.read<std::string>(), in.read<double>()}; }
 };
 
 struct Identification {
@@ -58,6 +61,11 @@ struct Identification {
   std::vector<Candidate> candidates;  // best first, whatever the verdict
 
   friend bool operator==(const Identification&, const Identification&) = default;
+
+  void save(Writer& out) const { out.write(person, verdict, candidates); }
+  static Identification load(Reader& in) {
+    return {in.read<std::optional<std::string>>(), in.read<Verdict>(), in.read<std::vector<Candidate>>()};
+  }
 };
 
 struct Verification {

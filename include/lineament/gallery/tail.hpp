@@ -41,16 +41,16 @@ class Tail {
 
   /// There is at least one comparison.
   static Tail fit(std::vector<Comparison> comparisons, double templates, Random& random) {
-    const auto [pairs, people] = count_pairs_and_people(comparisons);
+    const auto pairs = static_cast<double>(count_pairs(comparisons));
     std::sort(comparisons.begin(), comparisons.end(), std::greater{});
-
     std::array<std::array<double, resamples>, rungs> draws{};
-    std::vector<double> weights(to_size(people));
+    std::vector<double> weights(to_size(count_people(comparisons)));
     for (Index i = 0; i < resamples; ++i) {
       for (double& weight : weights) weight = random.exponential();
-      const Vector<double> scores = ladder(comparisons, weights, static_cast<double>(pairs));
+      const Vector<double> scores = ladder(comparisons, weights, pairs);
       for (Index rung = 0; rung < rungs; ++rung) at(at(draws, rung), i) = scores[rung];
     }
+
     Vector<double> cautious(rungs);
     for (Index rung = 0; rung < rungs; ++rung) {
       auto& scores = at(draws, rung);
@@ -58,6 +58,11 @@ class Tail {
       cautious[rung] = scores[resamples * 9 / 10];
     }
     return {std::move(cautious), templates};
+  }
+
+  /// How many random numbers `fit` takes.
+  static Index draws_for(const std::vector<Comparison>& comparisons) {
+    return resamples * count_people(comparisons);
   }
 
   [[nodiscard]] const Vector<double>& ladder() const { return ladder_; }
@@ -108,16 +113,21 @@ class Tail {
     return rung;
   }
 
-  static std::pair<Index, Index> count_pairs_and_people(const std::vector<Comparison>& comparisons) {
+  static Index count_people(const std::vector<Comparison>& comparisons) {
+    std::int32_t last = 0;
+    for (const Comparison& comparison : comparisons)
+      last = std::max({last, comparison.probe, comparison.target});
+    return last + 1;
+  }
+
+  static Index count_pairs(const std::vector<Comparison>& comparisons) {
     std::vector<std::int64_t> pairs;
-    std::int32_t people = 0;
     for (const Comparison& comparison : comparisons) {
       const auto [low, high] = std::minmax(comparison.probe, comparison.target);
       pairs.push_back(std::int64_t{low} << 32 | high);
-      people = std::max(people, high + 1);
     }
     std::sort(pairs.begin(), pairs.end());
-    return {std::unique(pairs.begin(), pairs.end()) - pairs.begin(), people};
+    return std::unique(pairs.begin(), pairs.end()) - pairs.begin();
   }
 
   /// For comparisons sorted from the highest score, each weighted by both of its people.
@@ -136,7 +146,7 @@ class Tail {
     double mean_excess = 0;
     auto next = sorted.begin();
     for (Index rung = observed; rung >= 0; --rung) {
-      for (; passed < total * normal_tail(z_of(rung)); ++next) {
+      for (const double enough = total * normal_tail(z_of(rung)); passed < enough; ++next) {
         passed += weight_of(*next);
         passed_scores += weight_of(*next) * next->score;
       }

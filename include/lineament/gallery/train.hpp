@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/memory.hpp>
 #include <lineament/core/progress.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/gallery.hpp>
@@ -26,6 +27,8 @@ struct TrainOptions {
   /// named.
   bool calibrate = true;
 
+  /// Beyond this many samples, the stages are fitted to a `balanced_subset`. All are enrolled.
+  Index most_fitted = 10'000;
   std::uint64_t seed = 0;
 
   OnProgress progress{};
@@ -53,7 +56,7 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   };
 
   report("fitting", 0, 1);
-  CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people);
+  CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people, policy);
   if (strangers) {
     require(strangers->people.empty() || strangers->framing == people.framing,
             "expected the strangers to be framed as the people are: both as crops, or both as portraits");
@@ -61,7 +64,9 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   }
   auto cohort = std::move(builder).build(options.notify);
   cohort.framing = people.framing;
+  cohort.choose_teachers(options.most_fitted);
   require_framed(cohort.samples, people.framing);
+  expect_working_set(cohort.teachers.size() << 16);
   const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
   const std::vector<TailFor> given = trainer.given_tails();
   const Evidence evidence{cohort.members(), cohort.strangers, !given.empty()};
@@ -74,14 +79,13 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
   Tails tails;
   if (options.calibrate && evidence.vouches_for(options.false_accept) && whole.calibratable()) {
     tails = {{whole.perfect_score()}, given, cohort.least_side()};
-    for (Index i = 0; i < cohort.samples.count() && cohort.is_member(at(cohort.labels, i)); ++i)
-      at(cohort.people, at(cohort.labels, i)).shadowed += Index{cohort.samples.shadowed(i)};
+    cohort.count_shadowed(policy);
     if (Evidence{cohort.members(), cohort.strangers}.vouches_for(options.false_accept)) {
       held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
     }
   }
   return {std::move(whole),
-          std::move(cohort.people),
+          Roster(cohort.people),
           {evidence, options.false_accept, std::move(tails)},
           people.framing};
 }

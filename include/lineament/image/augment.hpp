@@ -24,6 +24,9 @@ struct Augment {
   /// them, may make twice as many.
   Index most_samples = 1300;
 
+  /// Fewer views, for a recogniser of coarse shapes.
+  static Augment coarse() { return {{{.blur = 0.05}, {.turn = 0.06}, {.turn = -0.06}}}; }
+
   static constexpr bool affine = true;
   static std::string tag() { return "augment"; }
 

@@ -21,27 +21,40 @@ inline Size zoomed(Size size, double zoom) {
 }
 
 /// As `resampled(to_grey(image), size)`, but a large image is never held whole in floats.
-inline Plane<float> grey_at(const ImageView& image, Size size) {
+inline Plane<float> grey_at(const ImageView& image, Size size, const Execution& policy = {}) {
   const Index width = image.size().width;
   const Index height = image.size().height;
-  if (size == image.size()) return to_grey(image);
   if (size.width > width || size.height > height) return resampled(to_grey(image), size);
 
-  // Rows are shrunk first, each from the few that it covers.
-  Plane<float> rows = Plane<float>::Zero(size.height, width);
+  Plane<float> result(size.height, size.width);
   const double step = static_cast<double>(height) / static_cast<double>(size.height);
-  Execution().run_blocks(height, 16, [&](Index first, Index count) {
-    const Plane<float> band = to_grey(image.crop({0, first, width, count}));
-    for (Index y = 0; y < count; ++y) {
-      const double top = static_cast<double>(first + y) / step;
-      const Index row = std::min(static_cast<Index>(top), size.height - 1);
-      const double within = std::min(static_cast<double>(row + 1) - top, 1 / step);
-      kernels::add_scaled(&rows(row, 0), static_cast<float>(within), &band(y, 0), width);
-      if (within < 1 / step && row + 1 < size.height)
-        kernels::add_scaled(&rows(row + 1, 0), static_cast<float>(1 / step - within), &band(y, 0), width);
+  policy.run_blocks(size.height, 128, [&](Index first, Index count) {
+    if (size == image.size()) {
+      std::copy_n(to_grey(image.crop({0, first, width, count})).data(), width * count, &result(first, 0));
+      return;
     }
+    // Rows are shrunk first, each from the few that it covers.
+    Plane<float> rows = Plane<float>::Zero(count, width);
+    const auto top = static_cast<Index>(static_cast<double>(first) * step);
+    const Index end = std::min(static_cast<Index>(static_cast<double>(first + count) * step) + 1, height);
+    Execution().run_blocks(end - top, 16, [&](Index offset, Index lines) {
+      const Plane<float> band = to_grey(image.crop({0, top + offset, width, lines}));
+      for (Index y = 0; y < lines; ++y) {
+        const auto add = [&](Index row, double share) {
+          if (share > 0 && row >= first && row < first + count)
+            kernels::add_scaled(&rows(row - first, 0), static_cast<float>(share), &band(y, 0), width);
+        };
+        const double place = static_cast<double>(top + offset + y) / step;
+        const Index row = std::min(static_cast<Index>(place), size.height - 1);
+        const double within = std::min(static_cast<double>(row + 1) - place, 1 / step);
+        add(row, within);
+        add(row + 1, 1 / step - within);
+      }
+    });
+    if (size.width < width) rows = Resize{size.width, count, Resampling::area}.filter(rows);
+    std::copy_n(rows.data(), rows.size(), &result(first, 0));
   });
-  return Resize{size.width, size.height, Resampling::area}.filter(rows);
+  return result;
 }
 
 class Cutout {

@@ -1,12 +1,15 @@
 // Reading labelled faces from a folder or a list.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
 #include <lineament/core/progress.hpp>
 #include <lineament/gallery/batches.hpp>
+#include <lineament/image/cutout.hpp>
 #include <lineament/io/face_folder.hpp>
 #include <lineament/io/face_list.hpp>
 #include <lineament/io/read_image.hpp>
@@ -40,15 +43,33 @@ inline Faces without_images(const std::vector<FaceFile>& files) {
   return faces;
 }
 
+template <class Keep>
+Faces read_each(const std::vector<FaceFile>& files, const Execution& policy, const OnProgress& progress,
+                const Keep& keep) {
+  Faces faces = without_images(files);
+  const auto read = [&](Index i) { return keep(read_image(at(files, i).path)); };
+  faces.samples = collect_reporting("reading", std::ssize(files), read, progress, policy);
+  return faces;
+}
+
 }  // namespace detail
 
 /// An image that cannot be read is an error that gives its path and the cause.
 inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {},
                         const OnProgress& progress = {}) {
-  Faces faces = detail::without_images(files);
-  const auto read = [&](Index i) { return read_image(detail::at(files, i).path); };
-  faces.samples = detail::collect_reporting("reading", std::ssize(files), read, progress, policy);
-  return faces;
+  return detail::read_each(files, policy, progress, [](Image image) { return image; });
+}
+
+/// As `read_faces`, but each is kept in grey, with no side over 128. The built-in methods look at 64 pixels
+/// a side, so this bounds the memory of a large set at no cost to them.
+inline Faces read_crops(const std::vector<FaceFile>& files, const Execution& policy = {},
+                        const OnProgress& progress = {}) {
+  constexpr Index largest = 128;
+  return detail::read_each(files, policy, progress, [=](Image crop) {
+    const Size size{std::min(crop.size().width, largest), std::min(crop.size().height, largest)};
+    return size == crop.size() && crop.format() == PixelFormat::grey8 ? std::move(crop)
+                                                                      : to_image(grey_at(crop, size));
+  });
 }
 
 inline Faces read_faces(const std::filesystem::path& source, const Execution& policy = {}) {

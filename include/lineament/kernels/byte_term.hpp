@@ -20,8 +20,10 @@ using Quad = std::uint32_t;
 
 /// Bytes lie in -127...127, so two products always fit in 16 bits.
 struct ByteTerm {
-  /// What `add` puts on each left byte. The caller takes bias x (sum of the right bytes) off again.
-  static constexpr Quad bias(InstructionSet set) { return set == InstructionSet::avx512_vnni ? 128 : 0; }
+  /// What `add` puts on a sum beyond the product, given the total of the right bytes.
+  static Quad excess(std::int32_t total) {
+    return active_set() == InstructionSet::avx512_vnni ? 128 * static_cast<Quad>(total) : 0;
+  }
 
 #if defined(__x86_64__)
   [[gnu::target(LINEAMENT_AVX512)]] static void add(Isa<64> /*isa*/, Pack<Quad, 16>& sum,

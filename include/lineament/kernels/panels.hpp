@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include <lineament/core/archive.hpp>
 #include <lineament/kernels/dispatch.hpp>
 #include <lineament/kernels/transpose.hpp>
 
@@ -30,9 +31,12 @@ class Panels {
   [[nodiscard]] const T* row(Index i) const { return start(slices_, i); }
   [[nodiscard]] T* row(Index i) { return start(slices_, i); }
 
+  /// For a total of at least `rows()`.
+  void reserve(Index rows) { detail::make_room(slices_, slices_for(rows, depth_) - slices_.size()); }
+
   /// Keeps the rows that remain, if the depth stays the same.
   void resize(Index rows, Index depth) {
-    slices_.resize(detail::to_size(detail::ceil_div(rows, height) * depth));
+    slices_.resize(slices_for(rows, depth));
     rows_ = rows;
     depth_ = depth;
   }
@@ -50,15 +54,14 @@ class Panels {
 
   void append(const MatrixView<T>& columns) { append(columns.data(), columns.outerStride(), columns.cols()); }
 
-  /// Removes the rows that `unwanted(row)` picks, and leaves no trace of them in memory.
-  template <class Predicate>
-  void erase_if(const Predicate& unwanted) {
-    Index kept = 0;
-    for (Index i = 0; i < rows_; ++i) {
-      if (!unwanted(i)) strided(kept++) = strided(i);
+  /// The last row takes its place, and no trace of it is left in memory.
+  void erase(Index i) {
+    T* const last = row(rows_ - 1);
+    for (Index k = 0; k < depth_ * height; k += height) {
+      row(i)[k] = last[k];
+      last[k] = 0;
     }
-    for (Index i = kept; i < rows_; ++i) strided(i).setZero();
-    resize(kept, depth_);
+    resize(rows_ - 1, depth_);
   }
 
   [[nodiscard]] Panels select(const std::vector<Index>& chosen) const {
@@ -75,8 +78,28 @@ class Panels {
   /// Each row as a column of a matrix.
   [[nodiscard]] Matrix<T> columns() const {
     Matrix<T> result(depth_, rows_);
-    for (Index i = 0; i < rows_; i += height) {
-      transpose(row(i), height, depth_, std::min(height, rows_ - i), result.col(i).data(), depth_);
+    for (Index i = 0; i < rows_; i += height) unpack(i, result.col(i).data());
+    return result;
+  }
+
+  /// As the matrix of `columns()`, but a panel at a time.
+  void save(Writer& out) const {
+    out.write(depth_, rows_);
+    Matrix<T> panel(depth_, std::min(height, rows_));
+    for (Index i = 0; i < rows_; i += height)
+      out.write_values(panel.data(), depth_ * unpack(i, panel.data()));
+  }
+
+  static Panels load(Reader& in) {
+    const auto [depth, rows] = in.read_shape<T>();
+    Reader::expect(depth > 0, "rows with a value");
+    Panels result(depth);
+    result.reserve(rows);
+    Matrix<T> part(depth, std::min(rows, height * detail::ceil_div(2048, depth)));
+    while (result.rows_ < rows) {
+      const Index count = std::min(part.cols(), rows - result.rows_);
+      in.read_values(part.data(), depth * count);
+      result.append(part.data(), depth, count);
     }
     return result;
   }
@@ -91,7 +114,16 @@ class Panels {
     return detail::at(slices, i / height * depth_).lanes.data() + i % height;
   }
 
-  auto strided(Index i) { return Eigen::Map<Vector<T>, 0, Eigen::InnerStride<height>>(row(i), depth_); }
+  static std::size_t slices_for(Index rows, Index depth) {
+    return detail::to_size(detail::ceil_div(rows, height)) * detail::to_size(depth);
+  }
+
+  /// Writes the rows of the panel that begins here one after another, and counts them.
+  Index unpack(Index first, T* to) const {
+    const Index count = std::min(height, rows_ - first);
+    transpose(row(first), height, depth_, count, to, depth_);
+    return count;
+  }
 
   std::vector<Slice> slices_;
   Index rows_ = 0;

@@ -23,39 +23,47 @@ struct Block {
 
 enum class Part { whole, lower_triangle };
 
-/// left * right, where pack(panels, block) supplies the left operand a block at a time.
+/// Sets `out` to left * right, or adds that to it. pack(panels, block) supplies the left operand a block at a
+/// time.
+template <class Term, class Scalar, class Packer>
+void blocked_product(Index rows, const Packer& pack, const MatrixView<Scalar>& right, Part part,
+                     IntoMatrix<Scalar> into, const Execution& policy) {
+  policy.ran_on_host(rows, right.cols(), right.rows());
+  // Few rows are cut finer, to hug the diagonal and to share out the work.
+  const bool fine = rows <= 4 * Block::max_rows && (part == Part::lower_triangle || right.size() >= 1 << 16);
+  const Index height = fine ? Block::max_rows / 4 : Block::max_rows;
+  const Index tasks = detail::ceil_div(rows, height);
+  policy.run(tasks, [&](Index task) {
+    const Index first = (tasks - 1 - task) * height;  // of a triangle, the longest first
+    const Index count = std::min(height, rows - first);
+    Panels<Scalar> panels;
+    for (Index k = 0; k < right.rows(); k += Block::max_depth) {
+      pack(panels, Block{first, count, k, std::min(Block::max_depth, right.rows() - k)});
+      run_tiles<Term, Scalar>({.left = &panels,
+                               .first_row = 0,
+                               .end_row = count,
+                               .first_k = 0,
+                               .depth = panels.depth(),
+                               .right = {right.data() + k, right.outerStride()},
+                               .columns = part == Part::whole ? right.cols() : first + count},
+                              {.out = into.out.from(first, 0), .add = into.add || k > 0});
+    }
+  });
+}
+
 template <class Term, class Scalar, class Packer>
 Matrix<Scalar> blocked_product(Index rows, const Packer& pack, const MatrixView<Scalar>& right, Part part,
                                const Execution& policy) {
-  if (right.rows() == 0) return Matrix<Scalar>::Zero(rows, right.cols());
-  policy.ran_on_host(rows, right.cols(), right.rows());
   Matrix<Scalar> result(rows, right.cols());
-  if (part == Part::lower_triangle) result.setZero();
-  const bool hugs_diagonal = part == Part::lower_triangle && rows <= 4 * Block::max_rows;
-  policy.run_blocks(
-      rows, hugs_diagonal ? Block::max_rows / 4 : Block::max_rows, [&](Index first, Index count) {
-        Panels<Scalar> panels;
-        for (Index k = 0; k < right.rows(); k += Block::max_depth) {
-          pack(panels, Block{first, count, k, std::min(Block::max_depth, right.rows() - k)});
-          run_tiles<Term, Scalar>({.left = &panels,
-                                   .first_row = 0,
-                                   .end_row = count,
-                                   .first_k = 0,
-                                   .depth = panels.depth(),
-                                   .right = {right.data() + k, right.outerStride()},
-                                   .columns = part == Part::whole ? right.cols() : first + count,
-                                   .out = {result.data() + first, rows},
-                                   .add_to_out = k > 0});
-        }
-      });
+  if (part == Part::lower_triangle || right.rows() == 0) result.setZero();
+  blocked_product<Term, Scalar>(rows, pack, right, part, {.out = {result.data(), rows}}, policy);
   return result;
 }
 
-/// left * right. The left operand may be of a narrower type, and is widened as it is packed.
+/// Packs the rows of a matrix, which may be of a narrower type.
 template <class Scalar, class Source>
-Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<Scalar>& right,
-                       const Execution& policy) {
-  const auto pack = [left](Panels<Scalar>& panels, Block block) {
+auto row_packer(Columns<const Source> left) {
+  return [left](Panels<Scalar>& panels, Block block) {
     constexpr Index height = Panels<Scalar>::height;
     panels.resize(block.rows, block.depth);
     dispatch([block, from = left.from(block.first_row, block.first_k),
@@ -75,7 +83,32 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
       }
     });
   };
-  return blocked_product<ProductTerm>(rows, pack, right, Part::whole, policy);
+}
+
+/// left * right.
+template <class Scalar, class Source>
+Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<Scalar>& right,
+                       const Execution& policy) {
+  return blocked_product<ProductTerm>(rows, row_packer<Scalar>(left), right, Part::whole, policy);
+}
+
+/// sums += left * right^T. Of a triangle, what lies above the diagonal is spoiled.
+template <class Scalar>
+void add_outer_products(Matrix<Scalar>& sums, const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
+                        Part part, const Execution& policy) {
+  constexpr Index stretch = 2 * Block::max_depth;
+  constexpr Index skew = 16;  // keeps the columns out of each other's cache sets
+  Matrix<Scalar> across(std::min(stretch, right.cols()) + skew, right.rows());
+  for (Index first = 0; first < right.cols(); first += stretch) {
+    const Index count = std::min(stretch, right.cols() - first);
+    policy.run_blocks(right.rows(), 512, [&](Index top, Index length) {
+      transpose(right.col(first).data() + top, right.outerStride(), count, length, &across(0, top),
+                across.rows());
+    });
+    blocked_product<ProductTerm, Scalar>(
+        left.rows(), row_packer<Scalar, Scalar>({left.col(first).data(), left.outerStride()}),
+        across.topRows(count), part, {.out = {sums.data(), sums.rows()}, .add = true}, policy);
+  }
 }
 
 template <class Scalar>
@@ -109,7 +142,16 @@ void mirror_lower(Matrix<Scalar>& matrix) {
   }
 }
 
-/// samples^T * samples, for half the work of a product.
+/// samples * samples^T, for half the work of a product.
+template <class Scalar>
+Matrix<Scalar> scatter(const MatrixView<Scalar>& samples, const Execution& policy) {
+  Matrix<Scalar> sums = Matrix<Scalar>::Zero(samples.rows(), samples.rows());
+  add_outer_products(sums, samples, samples, Part::lower_triangle, policy);
+  mirror_lower(sums);
+  return sums;
+}
+
+/// samples^T * samples, likewise.
 template <class Scalar>
 Matrix<Scalar> gram(const MatrixView<Scalar>& samples, const Execution& policy) {
   Matrix<Scalar> result = inner_products(samples, samples, policy, Part::lower_triangle);

@@ -58,7 +58,7 @@ class QuantisedVectors {
   [[nodiscard]] Matrix<std::int32_t> unbiased(const Matrix<Quad>& sums) const {
     Matrix<std::int32_t> exact(sums.rows(), sums.cols());
     for (Index j = 0; j < sums.cols(); ++j) {
-      const Quad excess = ByteTerm::bias(active_set()) * static_cast<Quad>(totals_[j]);
+      const Quad excess = ByteTerm::excess(totals_[j]);
       vector_loop(sums.rows(), [excess, from = &sums(0, j), to = &exact(0, j)](Index i) {
         to[i] = static_cast<std::int32_t>(from[i] - excess);
       });

@@ -33,15 +33,48 @@ struct TileJob {
   Index depth;
   Columns<const T> right;
   Index columns;
-  Columns<T> out;  // indexed by left row, counted from `first_row`, and right column
-  bool add_to_out = false;
+};
+
+/// The usual end of a tile's sums: a matrix, indexed by left row, counted from the job's first, and right
+/// column.
+template <class T>
+struct IntoMatrix {
+  Columns<T> out;
+  bool add = false;
+
+  /// Whether the left operand comes from memory, and not from the cache.
+  static constexpr bool streams = false;
+
+  /// Whether a column may come twice.
+  [[nodiscard]] LINEAMENT_KERNEL bool repeatable() const { return !add; }
+
+  /// A look at the sums, [column][vector], while they are in registers.
+  template <class Sums>
+  LINEAMENT_KERNEL static bool wants(const Sums& /*sums*/, Index /*row*/, Index /*column*/) {
+    return true;
+  }
+
+  template <class Values>
+  LINEAMENT_KERNEL void take(const T* sums, Index row, Index height, Index column) const {
+    constexpr Index lanes = sizeof(Values) / sizeof(T);
+    T* const to = out.at(row, column);
+    Index i = 0;
+    for (; i + lanes <= height; i += lanes) {
+      Values sum;
+      Values before = {};
+      load(sum, sums + i);
+      if (add) load(before, to + i);
+      store(Values{sum + before}, to + i);
+    }
+    for (; i < height; ++i) to[i] = sums[i] + (add ? to[i] : 0);
+  }
 };
 
 // NOLINTBEGIN(*-avoid-c-arrays): std::array would drop the vector attribute of its element type
 
 /// Keeps Vectors x Width sums in registers for the whole depth.
-template <class Term, int Vectors, int Width, class T, class Isa>
-LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Index column) {
+template <class Term, int Vectors, int Width, class T, class Isa, class End>
+LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, const End& end, Index row, Index column) {
   constexpr Index lanes = Isa::template lanes<T>;
   using Values = Pack<T, lanes>;
   const Columns<const T> right = job.right.from(0, column);
@@ -54,10 +87,20 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
   for (int v = 0; v < Vectors; ++v)
     left[v] = job.left->row(row + v * lanes) + job.first_k * Panels<T>::height;
 
+  const T* const coming =
+      job.left->row(std::min(row + 2 * Vectors * lanes, job.left->rows() - 1) & -Panels<T>::height);
+
   Values sums[width][vectors] = {};
   for (Index k = 0; k < depth; ++k) {
+    if constexpr (End::streams) {
+      constexpr Index lines =
+          detail::ceil_div(Vectors * lanes, Panels<T>::height);  // fetched in the order of memory
+#pragma GCC unroll 8
+      for (Index line = 0; line < lines; ++line)
+        __builtin_prefetch(coming + (k * lines + line) * Panels<T>::height, 0, 0);
+    }
     // Short columns that lie side by side are read in an order that the processor does not foresee.
-    if constexpr (Width > 1) __builtin_prefetch(ahead + k * Width);
+    if constexpr (Width > 1 && !End::streams) __builtin_prefetch(ahead + k * Width);
     Values a[vectors];
 #pragma GCC unroll 8
     for (int v = 0; v < Vectors; ++v) load_once(a[v], left[v] + k * Panels<T>::height);
@@ -70,6 +113,8 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
     }
   }
 
+  if (!end.wants(sums, row - job.first_row, column)) return;
+
   T results[width][vectors * std::size_t{lanes}];
 #pragma GCC unroll 8
   for (int j = 0; j < Width; ++j) {
@@ -77,43 +122,32 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, Index row, Ind
     for (int v = 0; v < Vectors; ++v) store(Values{sums[j][v]}, &results[j][v * lanes]);
   }
   const Index height = std::min(Vectors * lanes, job.end_row - row);
-  for (int j = 0; j < Width; ++j) {
-    T* const out = job.out.at(row - job.first_row, column + j);
-    Index i = 0;
-    for (; i + lanes <= height; i += lanes) {
-      Values sum;
-      Values before = {};
-      load(sum, &results[j][i]);
-      if (job.add_to_out) load(before, out + i);
-      store(Values{sum + before}, out + i);
-    }
-    for (; i < height; ++i) out[i] = results[j][i] + (job.add_to_out ? out[i] : 0);
-  }
+  for (int j = 0; j < Width; ++j)
+    end.template take<Values>(results[j], row - job.first_row, height, column + j);
 }
-
 // NOLINTEND(*-avoid-c-arrays)
 
-template <class Term, int Vectors, int Width, class T, class Isa>
-LINEAMENT_KERNEL inline void tile_rows(Isa isa, const TileJob<T>& job, Index column) {
+template <class Term, int Vectors, int Width, class T, class Isa, class End>
+LINEAMENT_KERNEL inline void tile_rows(Isa isa, const TileJob<T>& job, const End& end, Index column) {
   constexpr Index lanes = Isa::template lanes<T>;
   Index row = job.first_row;
   for (; row + (Vectors - 1) * lanes < job.end_row; row += Vectors * lanes) {
-    tile<Term, Vectors, Width>(isa, job, row, column);
+    tile<Term, Vectors, Width>(isa, job, end, row, column);
   }
-  for (; row < job.end_row; row += lanes) tile<Term, 1, Width>(isa, job, row, column);
+  for (; row < job.end_row; row += lanes) tile<Term, 1, Width>(isa, job, end, row, column);
 }
 
 /// `Term::add(isa, sums, left_lanes, right_value)` adds one term to each lane.
-template <class Term, class T>
-void run_tiles(const TileJob<T>& job) {
-  dispatch([job](auto isa) LINEAMENT_KERNEL {
+template <class Term, class T, class End = IntoMatrix<T>>
+void run_tiles(const TileJob<T>& job, const End& end) {
+  dispatch([job, end](auto isa) LINEAMENT_KERNEL {
     constexpr int width = decltype(isa)::registers / 4;  // the sums take half of the registers
     // A last tile that overlaps the one before it costs less than several single columns.
-    const bool overlaps = !job.add_to_out && job.columns > width && job.columns % width > 1;
-    const Index end = overlaps ? job.columns : job.columns - job.columns % width;
-    for (Index column = 0; column < end; column += width)
-      tile_rows<Term, 2, width>(isa, job, std::min(column, end - width));
-    for (Index column = end; column < job.columns; ++column) tile_rows<Term, 4, 1>(isa, job, column);
+    const bool overlaps = end.repeatable() && job.columns > width && job.columns % width > 1;
+    const Index tiled = overlaps ? job.columns : job.columns - job.columns % width;
+    for (Index column = 0; column < tiled; column += width)
+      tile_rows<Term, 2, width>(isa, job, end, std::min(column, tiled - width));
+    for (Index column = tiled; column < job.columns; ++column) tile_rows<Term, 4, 1>(isa, job, end, column);
   });
 }
 
@@ -145,8 +179,8 @@ Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Exe
                           .first_k = first_k,
                           .depth = right.rows(),
                           .right = {right.col(column).data(), right.outerStride()},
-                          .columns = std::min(width, columns - column),
-                          .out = {&result(row, column), left.rows()}});
+                          .columns = std::min(width, columns - column)},
+                         {.out = {&result(row, column), left.rows()}});
     }
   });
   return result;

@@ -16,7 +16,7 @@ LINEAMENT_KERNEL inline void transpose_square(const T* from, Index from_stride, 
                                               std::index_sequence<I...> /*lanes*/) {
   constexpr std::size_t side = sizeof...(I);
   struct Line {
-    Pack<T, side> values;
+    Pack<T, int{side}> values;
   };
   std::array<Line, side> lines;
   (load(lines[I].values, from + Index{I} * from_stride), ...);

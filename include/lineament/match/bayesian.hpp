@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/algebra/moments.hpp>
 #include <lineament/match/difference_density.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 
@@ -97,52 +98,70 @@ struct Bayesian {
   template <class Scalar>
   [[nodiscard]] Neighbours<BayesianMetric<Scalar>, Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                                                const Execution& policy = {}) const {
+    const Centred<Scalar> all(samples);
+    const Matrix<Scalar> means =
+        group_means(all.exact(), members_of(labels, count_classes(labels, all.count())));
+    Matrix<Scalar> within = all.exact();
+    for (Index i = 0; i < all.count(); ++i)
+      kernels::add_scaled<Scalar>(&within(0, i), -1, &means(0, detail::at(labels, i)), all.length());
+    return fit_to(all, Centred<Scalar>(within), means.cols(), policy);
+  }
+
+  template <class Scalar>
+  [[nodiscard]] Neighbours<BayesianMetric<Scalar>, Scalar> fit(const Moments<Scalar>& stream,
+                                                               const Execution& policy = {}) const {
+    return fit_to(stream.total(policy), Scatter<Scalar>(stream.spread(), stream.within()), stream.classes(),
+                  policy);
+  }
+
+ private:
+  template <class Samples, class Scalar = typename Samples::Scalar>
+  [[nodiscard]] Neighbours<BayesianMetric<Scalar>, Scalar> fit_to(const Samples& all, const Samples& within,
+                                                                  Index classes,
+                                                                  const Execution& policy) const {
+    using Density = DifferenceDensity<Scalar>;
     detail::checked_components(components);
     detail::require(prior > 0 && prior < 1, "expected a prior between 0 and 1, got ", prior);
-    const Centred<Scalar> all(samples);
-    const Scalar scatter = sum_of_squares(all.exact());
+    const auto as_it_is = [](const Matrix<Scalar>& values) -> const Matrix<Scalar>& { return values; };
+    const Scalar scatter = scatter_after(as_it_is, all);
     all.require_variation(scatter, "The Bayesian matcher");
+    const bool varies = scatter_after(as_it_is, within) > std::numeric_limits<Scalar>::epsilon() * scatter;
+    const Scalar variance = 2 * scatter / static_cast<Scalar>(all.length()) /
+                            static_cast<Scalar>(all.count());  // of a difference
 
-    const auto within = intrapersonal(all, scatter, labels, policy);
-    const Scalar variance = 2 * scatter / static_cast<Scalar>(all.length() * all.count());  // of a difference
-    std::vector densities{within ? *within
-                                 : DifferenceDensity<Scalar>::isotropic(all.length(), variance / 4)};
+    std::vector densities{varies ? Density::fit(within, all.count() - classes, components, policy)
+                                 : Density::isotropic(all.length(), variance / 4)};
     double peak = densities[0].log_peak();
     if (score == BayesianScore::posterior) {
-      densities.push_back(within ? DifferenceDensity<Scalar>::fit(all, all.count() - 1, components, policy)
-                                 : DifferenceDensity<Scalar>::isotropic(all.length(), variance));
+      densities.push_back(varies ? Density::fit(all, all.count() - 1, components, policy)
+                                 : Density::isotropic(all.length(), variance));
       peak += std::log(prior / (1 - prior)) - densities[1].log_peak();
     }
+
     // Over pairs of samples, the mean of |T a - T b|^2 / 2 is the variance of T x.
     ScoreAnchors anchors{peak, peak};
     for (Index i = 0; i < std::ssize(densities); ++i) {
-      const Scalar squares = sum_of_squares(detail::at(densities, i).whiten(all.exact(), policy));
-      anchors.typical -= static_cast<double>(BayesianMetric<Scalar>::sign_of(i) * squares) /
-                         static_cast<double>(all.count() - 1);
+      const auto whiten = [&](const Matrix<Scalar>& values) {
+        return detail::at(densities, i).whiten(values, policy);
+      };
+      anchors.typical -=
+          static_cast<double>(BayesianMetric<Scalar>::sign_of(i) * scatter_after(whiten, all)) /
+          static_cast<double>(all.count() - 1);
     }
     return Neighbours<BayesianMetric<Scalar>, Scalar>(all.length(),
                                                       {all.mean(), std::move(densities), anchors});
   }
 
- private:
-  template <class Scalar>
-  static Scalar sum_of_squares(const Matrix<Scalar>& values) {
-    const Vector<Scalar> norms = kernels::squared_norms(values);
+  /// The trace of T Z Z^T T^T, for the linear map T.
+  template <class Map, class Scalar>
+  static Scalar scatter_after(const Map& map, const Centred<Scalar>& z) {
+    const Vector<Scalar> norms = kernels::squared_norms(map(z.exact()));
     return static_cast<Scalar>(std::accumulate(norms.data(), norms.data() + norms.size(), 0.0));
   }
 
-  template <class Scalar>
-  [[nodiscard]] std::optional<DifferenceDensity<Scalar>> intrapersonal(const Centred<Scalar>& all,
-                                                                       Scalar scatter, Labels labels,
-                                                                       const Execution& policy) const {
-    const Matrix<Scalar> means =
-        group_means(all.exact(), members_of(labels, std::ssize(class_sizes(labels, all.count()))));
-    Matrix<Scalar> within = all.exact();
-    for (Index i = 0; i < all.count(); ++i)
-      kernels::add_scaled<Scalar>(&within(0, i), -1, &means(0, detail::at(labels, i)), all.length());
-    if (sum_of_squares(within) <= std::numeric_limits<Scalar>::epsilon() * scatter) return std::nullopt;
-    return DifferenceDensity<Scalar>::fit(Centred<Scalar>(within), all.count() - means.cols(), components,
-                                          policy);
+  template <class Map, class Scalar>
+  static Scalar scatter_after(const Map& map, const Scatter<Scalar>& z) {
+    return map(kernels::transposed(map(z.moments({})))).trace();
   }
 };
 

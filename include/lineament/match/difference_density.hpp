@@ -18,8 +18,8 @@ class DifferenceDensity {
  public:
   /// For differences with the covariance 2 Z Z^T / freedom. The residual variance is the mean of the other
   /// eigenvalues, so at most half of the degrees of freedom go to components.
-  static DifferenceDensity fit(const Centred<Scalar>& z, Index freedom, Index components,
-                               const Execution& policy) {
+  template <HasMoments Samples>
+  static DifferenceDensity fit(const Samples& z, Index freedom, Index components, const Execution& policy) {
     Matrix<Scalar> moments = z.moments(policy);
     const Scalar trace = moments.trace();
     const Wanted wanted{.count = std::min({components, freedom / 2, z.length() - 1})};

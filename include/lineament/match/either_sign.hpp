@@ -1,6 +1,7 @@
 // Matching a probe or its negative, whichever is closer.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,18 +11,33 @@
 namespace lineament {
 
 template <class Store, class Scalar>
-class EitherSignStore : public Store {
+class EitherSignStore {
  public:
-  explicit EitherSignStore(Store store) : Store(std::move(store)) {}
+  static constexpr bool pairwise = Pairwise<Store>;
+  static constexpr bool learns = !requires { requires !Store::learns; };
 
-  [[nodiscard]] Matrix<Scalar> score(const Matrix<Scalar>& probes, const Execution& policy = {}) const {
-    return Store::score(probes, policy).cwiseMax(Store::score(Matrix<Scalar>(-probes), policy));
+  explicit EitherSignStore(Store store) : store_(std::move(store)) {}
+
+  [[nodiscard]] Index people() const { return store_.people(); }
+  [[nodiscard]] bool calibratable() const { return lineament::calibratable(store_); }
+  [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(store_); }
+  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const { return lineament::score_anchors(store_); }
+
+  void enrol(const Matrix<Scalar>& samples, Labels labels, const Execution& policy = {}) {
+    store_.enrol(samples, labels, policy);
   }
 
-  /// The store's own would go by one sign.
-  void leaders() = delete;
+  void forget(Index person) { store_.forget(person); }
 
+  [[nodiscard]] Matrix<Scalar> score(const Matrix<Scalar>& probes, const Execution& policy = {}) const {
+    return store_.score(probes, policy).cwiseMax(store_.score(Matrix<Scalar>(-probes), policy));
+  }
+
+  void save(Writer& out) const { out.write(store_); }
   static EitherSignStore load(Reader& in) { return EitherSignStore(in.read<Store>()); }
+
+ private:
+  Store store_;
 };
 
 /// Wraps a `Matcher`, for features that change sign when an image is inverted.

@@ -29,7 +29,7 @@ class NearestAndMeanStore {
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
     kernels::require_samples(samples, sums_.rows());
-    const Index newcomers = std::ssize(class_sizes(labels, samples.cols(), people())) - people();
+    const Index newcomers = count_classes(labels, samples.cols(), people()) - people();
     Matrix<Scalar> sums = joined_columns<Scalar>(sums_, Matrix<Scalar>::Zero(sums_.rows(), newcomers));
     const Matrix<Scalar> units = directions(samples);
     for (Index j = 0; j < units.cols(); ++j)
@@ -53,8 +53,9 @@ class NearestAndMeanStore {
   /// and that settles it if nobody else could make up the gap with their mean.
   [[nodiscard]] std::vector<Leaders> leaders(const MatrixView<Scalar>& probes, Index top,
                                              const Execution& policy = {}) const {
-    if (!nearest_.sifts(policy)) return leaders_in(score(probes, policy), top);
-    std::vector<Leaders> found = nearest_.leaders(probes, 4 * std::min(top, people()), policy);
+    const Index listed = 4 * std::min(top, people());
+    if (!nearest_.sifts(probes.cols(), listed, policy)) return leaders_in(score(probes, policy), top);
+    std::vector<Leaders> found = nearest_.leaders(probes, listed, policy);
     Matrix<Scalar> means = Cosine::scores<Scalar>(means_, directions(probes), policy);
     for (Index j = 0; j < means.cols(); ++j) {
       Leaders& best = detail::at(found, j);
@@ -63,8 +64,11 @@ class NearestAndMeanStore {
         value = static_cast<double>((static_cast<Scalar>(value) + std::exchange(means(person, j), -8)) / 2);
       keep_best(best, top);
       if (best.back().score <= static_cast<double>((last_nearest + means.col(j).maxCoeff()) / 2))
-        best = leaders_in(score(probes.col(j), policy), top).front();
+        best.clear();
     }
+    fill_gaps(found, [&](const std::vector<Index>& open) {
+      return leaders_in(score(select_columns<Scalar>(probes, open), policy), top);
+    });
     return found;
   }
 

@@ -38,13 +38,13 @@ class Neighbours {
   }
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
-    owners_.enrol(labels, samples.cols(), [&] { append(prepared(samples, policy)); });
+    owners_.enrol(labels, samples.cols(), [&] { append(samples, policy); });
   }
 
   void forget(Index person) {
-    owners_.forget(person, [&](const auto& is_theirs) {
-      templates_.erase_if(is_theirs);
-      codes_.erase_if(is_theirs);
+    owners_.forget(person, [&](Index i) {
+      templates_.erase(i);
+      if (coded()) codes_.erase(i);
     });
   }
 
@@ -52,10 +52,16 @@ class Neighbours {
     return score_all(prepared(probes, policy), policy);
   }
 
-  /// Whether `leaders` goes by the codes. On the host, a few templates are scored sooner than they are
-  /// sifted.
-  [[nodiscard]] bool sifts(const Execution& policy) const {
-    return coded() && owners_.templates() >= (policy.searches() ? 1 : 2048);
+  /// One row of `score`.
+  [[nodiscard]] Matrix<Scalar> score_of(Index person, const MatrixView<Scalar>& probes,
+                                        const Execution& policy = {}) const {
+    const auto own = templates_.select(owners_.templates_of(person));
+    return metric_.scores(own, MatrixView<Scalar>(prepared(probes, policy)), policy).colwise().maxCoeff();
+  }
+
+  /// Whether `leaders` goes by the codes.
+  [[nodiscard]] bool sifts(Index probes, Index top, const Execution& policy) const {
+    return coded() && people() > 0 && pays(list_length(top, policy), probes, policy);
   }
 
   /// Exactly the best of `score`.
@@ -63,21 +69,22 @@ class Neighbours {
                                              const Execution& policy = {}) const {
     const Matrix<Scalar> ready = prepared(probes, policy);
     if constexpr (bounded) {
-      if (sifts(policy)) return sift(ready, std::min(top, people()), policy);
+      if (sifts(ready.cols(), top, policy)) return sift(ready, std::min(top, people()), policy);
     }
     return leaders_in(score_all(ready, policy), top);
   }
 
-  void save(Writer& out) const { out.write(length_, metric_, owners_, templates_.columns()); }
+  void save(Writer& out) const { out.write(length_, metric_, owners_, templates_); }
 
   static Neighbours load(Reader& in) {
     Neighbours result{in.read<Index>(), in.read<Metric>()};
     result.owners_ = in.read<Owners>();
-    const auto templates = in.read<Matrix<Scalar>>();
+    const Index depth = result.templates_.depth();
+    result.templates_ = in.read<kernels::Panels<Scalar>>();
     Reader::expect(
-        templates.cols() == result.owners_.templates() && templates.rows() == result.templates_.depth(),
+        result.templates_.rows() == result.owners_.templates() && result.templates_.depth() == depth,
         "templates of the metric's length, and an owner for each");
-    result.append(templates);
+    if (result.coded()) result.codes_.follow(result.templates_);
     return result;
   }
 
@@ -88,12 +95,18 @@ class Neighbours {
     return bounded && templates_.depth() <= kernels::CodedRows<Scalar>::max_depth;
   }
 
-  void append(const Matrix<Scalar>& ready) {
-    templates_.append(ready);
+  /// A stretch at a time, so that there is never a second copy of them all.
+  void append(const MatrixView<Scalar>& samples, const Execution& policy) {
+    kernels::require_length(samples, length_);
+    const Index kept = templates_.rows();
+    templates_.reserve(kept + samples.cols());
     try {
+      Execution().run_blocks(samples.cols(), 1024, [&](Index first, Index count) {
+        templates_.append(prepared(samples.middleCols(first, count), policy));
+      });
       if (coded()) codes_.follow(templates_);
     } catch (...) {
-      templates_.erase_if([kept = templates_.rows() - ready.cols()](Index i) { return i >= kept; });
+      while (templates_.rows() > kept) templates_.erase(templates_.rows() - 1);
       throw;
     }
   }
@@ -102,40 +115,56 @@ class Neighbours {
     return owners_.best<Scalar>(metric_.scores(templates_, ready, policy));
   }
 
+  /// More templates leave more within the rounding. A device is quickest with the short list that it can
+  /// rank.
+  [[nodiscard]] Index list_length(Index top, const Execution& policy) const {
+    const Index spare = 11 + (policy.searches() ? 0 : std::lround(std::cbrt(owners_.templates())));
+    return std::min(top, people()) * detail::ceil_div(owners_.templates(), people()) + spare;
+  }
+
+  /// On the host, picking out one template costs as much as scoring many in a row, and a batch scores more.
+  [[nodiscard]] bool pays(Index length, Index probes, const Execution& policy) const {
+    return policy.searches() || length <= owners_.templates() / (probes < 4 ? 32 : 128);
+  }
+
   /// A shortlist, then a longer one for the probes that it does not settle, and at last every template.
   [[nodiscard]] std::vector<Leaders> sift(const Matrix<Scalar>& ready, Index top,
                                           const Execution& policy) const {
     std::vector<Leaders> found(detail::to_size(ready.cols()));
-    std::vector<Index> open = detail::numbers_from(0, ready.cols());
-    // More templates leave more within the rounding. A device is quickest with the short list that it can
-    // rank.
-    const Index spare = 11 + (policy.searches() ? 0 : std::lround(std::cbrt(owners_.templates())));
-    const Index first_length = top * detail::ceil_div(owners_.templates(), people()) + spare;
-    for (const Index length : {first_length, 16 * first_length}) {
-      if (open.empty()) break;
-      const auto lists =
-          codes_.nearest(select_columns(ready, open), std::min(length, owners_.templates()), policy);
-      for (std::size_t i = 0; i < open.size(); ++i)
-        detail::at(found, open[i]) = settled(lists[i], ready.col(open[i]), top, policy);
-      std::erase_if(open, [&](Index probe) { return !detail::at(found, probe).empty(); });
+    for (const Index length : {list_length(top, policy), 16 * list_length(top, policy)}) {
+      fill_gaps(found, [&](const std::vector<Index>& open) {
+        std::vector<Leaders> more(open.size());
+        if (!pays(length, std::ssize(open), policy)) return more;
+        const auto lists =
+            codes_.nearest(select_columns(ready, open), std::min(length, owners_.templates()), policy);
+        for (std::size_t i = 0; i < open.size(); ++i)
+          more[i] = settled(lists[i], ready.col(open[i]), top, policy);
+        return more;
+      });
     }
-    for (const Index probe : open)
-      detail::at(found, probe) = leaders_in(score_all(ready.col(probe), policy), top).front();
+    fill_gaps(found, [&](const std::vector<Index>& open) {
+      return leaders_in(score_all(select_columns(ready, open), policy), top);
+    });
     return found;
   }
 
-  /// Nobody, unless the last of the leaders beats whatever a template off the list can score.
+  /// Scores ever more of the list, until the last of the leaders beats whatever the rest can score. Failing
+  /// that, it gives nobody.
   [[nodiscard]] Leaders settled(const kernels::Shortlist& list, const MatrixView<Scalar>& probe, Index top,
                                 const Execution& policy) const {
-    const Leaders best =
-        owners_.leaders(list.rows, metric_.scores(templates_.select(list.rows), probe, policy), top);
-    const double rest = Metric::best_beyond(list.beyond);
     const double rounding = 4 * static_cast<double>(templates_.depth() + 4) *
                             static_cast<double>(std::numeric_limits<Scalar>::epsilon());
-    const bool beats =
-        std::ssize(best) == top &&
-        best.back().score > rest + rounding * std::max(std::abs(rest), Metric::perfect_score());
-    return beats || std::ssize(list.rows) == owners_.templates() ? best : Leaders();
+    Leaders best;
+    for (Index done = 0; done < std::ssize(list.rows);) {
+      const Index count = std::min(std::max<Index>(done, 16), std::ssize(list.rows) - done);
+      const std::vector<Index> rows(list.rows.begin() + done, list.rows.begin() + done + count);
+      owners_.update(best, rows, metric_.scores(templates_.select(rows), probe, policy), top);
+      done += count;
+      const double rest = Metric::best_beyond(detail::at(list.beyond, done - 1));
+      const double bar = rest + rounding * std::max(std::abs(rest), Metric::perfect_score());
+      if (done == owners_.templates() || (std::ssize(best) == top && best.back().score > bar)) return best;
+    }
+    return {};
   }
 
   [[nodiscard]] Matrix<Scalar> prepared(const MatrixView<Scalar>& samples, const Execution& policy) const {
@@ -163,7 +192,7 @@ struct NearestNeighbour {
   [[nodiscard]] Neighbours<Metric, Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                                const Execution& /*policy*/ = {}) const {
     kernels::require_training_samples<Scalar>(samples);
-    class_sizes(labels, samples.cols());
+    count_classes(labels, samples.cols());
     return Neighbours<Metric, Scalar>(samples.rows(), metric);
   }
 };

@@ -21,21 +21,33 @@ class Owners {
   /// Checks the labels, calls `add_templates`, and records the labels only if that succeeds.
   template <class Add>
   void enrol(Labels labels, Index samples, const Add& add_templates) {
-    const Index people = std::ssize(class_sizes(labels, samples, people_));
-    const std::size_t total = labels_.size() + labels.size();
-    if (total > labels_.capacity()) labels_.reserve(std::max(total, 2 * labels_.size()));
+    const Index people = count_classes(labels, samples, people_);
+    detail::make_room(labels_, labels.size());
     add_templates();
     labels_.insert(labels_.end(), labels.begin(), labels.end());
     people_ = people;
   }
 
-  /// Calls erase_templates(is_theirs), where is_theirs(i) says whether template i is the person's.
-  template <class Erase>
-  void forget(Index person, const Erase& erase_templates) {
+  /// The numbers of the person's templates, in order.
+  [[nodiscard]] std::vector<Index> templates_of(Index person) const {
     detail::require(person >= 0 && person < people_, "expected one of ", people_, " people, got number ",
                     person);
-    erase_templates([&](Index i) { return detail::at(labels_, i) == person; });
-    std::erase(labels_, person);
+    std::vector<Index> own;
+    for (Index i = 0; i < templates(); ++i) {
+      if (detail::at(labels_, i) == person) own.push_back(i);
+    }
+    return own;
+  }
+
+  /// Calls erase(i) for each of the person's templates, which is to put the last template in its place.
+  template <class Erase>
+  void forget(Index person, const Erase& erase) {
+    const std::vector<Index> own = templates_of(person);
+    for (auto i = own.rbegin(); i != own.rend(); ++i) {
+      erase(*i);
+      detail::at(labels_, *i) = labels_.back();
+      labels_.pop_back();
+    }
     for (Index& label : labels_) label -= static_cast<Index>(label > person);
     --people_;
   }
@@ -54,11 +66,10 @@ class Owners {
     return result;
   }
 
-  /// The same for one probe's scores against some of the templates, cut to the `top` best people.
+  /// Brings the `top` best people up to date with one probe's scores against some more of the templates.
   template <class Scalar>
-  [[nodiscard]] Leaders leaders(const std::vector<Index>& some, const Matrix<Scalar>& scores,
-                                Index top) const {
-    Leaders people;
+  void update(Leaders& people, const std::vector<Index>& some, const Matrix<Scalar>& scores,
+              Index top) const {
     for (Index i = 0; i < scores.rows(); ++i)
       people.push_back({detail::at(labels_, detail::at(some, i)), static_cast<double>(scores(i))});
     std::ranges::sort(people, {}, [](Leader leader) { return std::pair(leader.person, -leader.score); });
@@ -66,15 +77,14 @@ class Owners {
         std::unique(people.begin(), people.end(), [](Leader a, Leader b) { return a.person == b.person; }),
         people.end());
     keep_best(people, top);
-    return people;
   }
 
   void save(Writer& out) const { out.write(labels_); }
 
   static Owners load(Reader& in) {
-    const auto labels = in.read<std::vector<Index>>();
     Owners result;
-    result.enrol(labels, std::ssize(labels), [] {});
+    result.labels_ = in.read<std::vector<Index>>();
+    result.people_ = count_classes(result.labels_, result.templates());
     return result;
   }
 

@@ -34,7 +34,7 @@ struct LinearSvm {
   template <class Scalar>
   [[nodiscard]] SvmStore<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                      const Execution& /*policy*/ = {}) const {
-    class_sizes(labels, samples.cols());
+    count_classes(labels, samples.cols());
     const Centred<Scalar> centred(samples);
     const auto count = static_cast<Scalar>(samples.cols());
     Vector<Scalar> variances = kernels::squared_norms(kernels::transposed(centred.exact())) / count;
@@ -88,10 +88,11 @@ class SvmStore {
 
   void forget(Index person) {
     Owners owners = owners_;
-    std::vector<Index> kept;
+    std::vector<Index> kept = detail::numbers_from(0, templates_.cols());
     std::vector<Index> gone;
-    owners.forget(person, [&](const auto& is_theirs) {
-      for (Index i = 0; i < templates_.cols(); ++i) (is_theirs(i) ? gone : kept).push_back(i);
+    owners.forget(person, [&](Index i) {
+      gone.push_back(std::exchange(detail::at(kept, i), kept.back()));
+      kept.pop_back();
     });
     std::vector<Index> others(detail::to_size(owners.people()));
     for (Index i = 0; i < owners.people(); ++i) detail::at(others, i) = i < person ? i : i + 1;
@@ -149,10 +150,7 @@ class SvmStore {
   /// Everything that can throw comes before the first assignment.
   void commit(Owners owners, Matrix<Scalar> templates, Matrix<Scalar> weights,
               const std::vector<Index>& stale, const Execution& policy) {
-    policy.run(std::ssize(stale), [&](Index i) {
-      const Index person = detail::at(stale, i);
-      detail::SvmSolver<Scalar>(templates, owners.labels(), person, options_.cost).solve(&weights(0, person));
-    });
+    detail::solve_svms(templates, owners.labels(), stale, options_.cost, weights, policy);
     scorers_ = kernels::Panels<Scalar>(options_.standardise ? directions(weights, true) : weights);
     owners_ = std::move(owners);
     templates_ = std::move(templates);

@@ -33,7 +33,7 @@ struct Alsr {
 
   /// The recogniser attends only to the coarse shapes, which a restored face has right.
   Resize resize{24, 32};
-  Augment augment{.views = {{.blur = 0.05}, {.turn = 0.06}, {.turn = -0.06}}};
+  Augment augment = Augment::coarse();
   Smooth smooth{1.5};
   Lda lda{.shrinkage = 0.8, .evenness = 0.3};
 

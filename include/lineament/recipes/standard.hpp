@@ -28,9 +28,8 @@ struct Standard {
     const auto texture =
         pipeline(Resize{}, augment, face_texture(), Beside{Quantised{lda}, prior}, NearestAndMean{});
     const auto shape =
-        pipeline(Resize{24, 24, Resampling::area}, Augment{{{.blur = 0.05}, {.turn = 0.06}, {.turn = -0.06}}},
-                 Resize{8, 8, Resampling::area}, Gamma{}, Smooth{0.5},
-                 Quantised{Lda{.shrinkage = 0.4, .evenness = 0.3}}, NearestAndMean{});
+        pipeline(Resize{24, 24, Resampling::area}, Augment::coarse(), Resize{8, 8, Resampling::area}, Gamma{},
+                 Smooth{0.5}, Quantised{Lda{.shrinkage = 0.4, .evenness = 0.3}}, NearestAndMean{});
     const auto grain =
         pipeline(Resize{}, Gamma{2}, LocalContrast{0.3, 1, 2.5, 0.1}, NearestNeighbour<Cosine>{});
     const auto witness = pipeline(Resize{}, face_texture(), prior, NearestNeighbour<WaryCosine>{});

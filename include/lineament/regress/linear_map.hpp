@@ -4,10 +4,10 @@
 #include <utility>
 
 #include <lineament/core/archive.hpp>
-#include <lineament/kernels/quantised.hpp>
 #include <lineament/kernels/terms.hpp>
 #include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/subspace/quantised.hpp>
 
 namespace lineament {
 
@@ -15,31 +15,23 @@ namespace lineament {
 template <class Scalar>
 class QuantisedMap {
  public:
-  QuantisedMap(Vector<Scalar> input_mean, kernels::QuantisedWeights<Scalar> weights,
-               Vector<Scalar> target_mean)
-      : input_mean_(std::move(input_mean)),
-        weights_(std::move(weights)),
-        target_mean_(std::move(target_mean)) {
-    const auto& codes = weights_.rows().codes();
-    detail::require(codes.rows() == kernels::QuantisedVectors<Scalar>::padded(input_mean_.size()) &&
-                        codes.cols() == target_mean_.size(),
-                    "expected ", input_mean_.size(), " by ", target_mean_.size(), " weights");
+  QuantisedMap(QuantisedProjection<Scalar> projection, Vector<Scalar> target_mean)
+      : projection_(std::move(projection)), target_mean_(std::move(target_mean)) {
+    detail::require(projection_.dimension() == target_mean_.size(), "expected weights for ",
+                    target_mean_.size(), " outputs");
   }
 
   [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {
-    return kernels::moved(weights_.products({inputs, input_mean_, policy}, policy), target_mean_);
+    return kernels::moved(projection_.project(inputs, policy), target_mean_);
   }
 
-  void save(Writer& out) const { out.write(input_mean_, weights_, target_mean_); }
-
+  void save(Writer& out) const { out.write(projection_, target_mean_); }
   static QuantisedMap load(Reader& in) {
-    return {in.read<Vector<Scalar>>(), in.read<kernels::QuantisedWeights<Scalar>>(),
-            in.read<Vector<Scalar>>()};
+    return {in.read<QuantisedProjection<Scalar>>(), in.read<Vector<Scalar>>()};
   }
 
  private:
-  Vector<Scalar> input_mean_;
-  kernels::QuantisedWeights<Scalar> weights_;
+  QuantisedProjection<Scalar> projection_;
   Vector<Scalar> target_mean_;
 };
 
@@ -59,9 +51,7 @@ class LinearMap {
   [[nodiscard]] Matrix<Scalar> weights() const { return weights_.columns(); }
 
   [[nodiscard]] QuantisedMap<Scalar> quantised(const Execution& policy = {}) const {
-    return {input_mean_,
-            kernels::QuantisedWeights<Scalar>({weights(), Vector<Scalar>::Zero(input_mean_.size()), policy}),
-            target_mean_};
+    return {QuantisedProjection<Scalar>({input_mean_, weights()}, policy), target_mean_};
   }
 
   [[nodiscard]] Matrix<Scalar> predict(const MatrixView<Scalar>& inputs, const Execution& policy = {}) const {

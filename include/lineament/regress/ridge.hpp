@@ -10,30 +10,36 @@
 #include <lineament/algebra/centred.hpp>
 #include <lineament/algebra/solve.hpp>
 #include <lineament/regress/linear_map.hpp>
+#include <lineament/regress/pair_moments.hpp>
 
 namespace lineament {
 namespace detail {
 
 /// With centred inputs Z and targets Y, the optimum has W^T (Z Z^T + s I) = Y Z^T.
-template <class Scalar>
+template <class Scalar, class Inputs = Centred<Scalar>>
 struct LinearProblem {
-  Centred<Scalar> z;
+  Inputs z;
   Matrix<Scalar> moments;
   Scalar mean_eigenvalue;
   Scalar shift;
 
-  /// solve(problem) gives W^T. It is not called if the inputs do not vary.
   template <class Solve>
   static LinearMap<Scalar> fit(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets, double shrinkage,
                                const Execution& policy, const Solve& solve) {
+    kernels::require_pairs(inputs, targets);
+    return fit_to(Inputs(inputs), mean_of<Scalar>(targets), shrinkage, policy, solve);
+  }
+
+  /// solve(problem) gives W^T. It is not called if the inputs do not vary.
+  template <class Solve>
+  static LinearMap<Scalar> fit_to(Inputs inputs, Vector<Scalar> target_mean, double shrinkage,
+                                  const Execution& policy, const Solve& solve) {
     require(shrinkage >= 0 && std::isfinite(shrinkage), "expected a shrinkage of at least 0, got ",
             shrinkage);
-    kernels::require_pairs(inputs, targets);
-    LinearProblem problem{Centred<Scalar>(inputs), {}, 0, 0};
-    Vector<Scalar> target_mean = mean_of<Scalar>(targets);
+    LinearProblem problem{std::move(inputs), {}, 0, 0};
     problem.moments = problem.z.moments(policy);
     if (problem.moments.trace() <= problem.z.noise_floor())
-      return {problem.z.mean(), Matrix<Scalar>::Zero(inputs.rows(), targets.rows()), std::move(target_mean)};
+      return {problem.z.mean(), Matrix<Scalar>::Zero(problem.z.length(), target_mean.size()), target_mean};
     problem.mean_eigenvalue = problem.moments.trace() / static_cast<Scalar>(problem.z.max_rank());
     problem.shift = static_cast<Scalar>(shrinkage) * problem.mean_eigenvalue;
     return {problem.z.mean(), kernels::transposed<Matrix<Scalar>>(solve(problem)), std::move(target_mean)};
@@ -71,6 +77,15 @@ struct Ridge {
       // (Z Z^T + s I)^-1 Z = Z (Z^T Z + s I)^-1.
       if (tall) return Problem::weigh(targets, root.over_both(problem.z.exact(), policy), policy);
       return root.over_both(Problem::weigh(targets, problem.z.exact(), policy), policy);
+    });
+  }
+
+  template <class Scalar>
+  [[nodiscard]] LinearMap<Scalar> fit(const PairMoments<Scalar>& pairs, const Execution& policy = {}) const {
+    using Problem = detail::LinearProblem<Scalar, Scatter<Scalar>>;
+    return Problem::fit_to(pairs.inputs(), pairs.target_mean(), shrinkage, policy, [&](Problem& problem) {
+      return Cholesky<Scalar>(std::move(problem.moments), problem.shift, policy)
+          .over_both(pairs.cross(), policy);
     });
   }
 };
@@ -113,8 +128,8 @@ struct GradientDescent {
                     tolerance);
     return Problem::fit(inputs, targets, shrinkage, policy, [&](Problem& problem) {
       const Matrix<Scalar>& z = problem.z.exact();
-      Matrix<Scalar> curvature = problem.z.is_tall() ? kernels::gram<Scalar>(kernels::transposed(z), policy)
-                                                     : std::move(problem.moments);
+      Matrix<Scalar> curvature =
+          problem.z.is_tall() ? kernels::scatter<Scalar>(z, policy) : std::move(problem.moments);
       for (Index k = 0; k < curvature.rows(); ++k) curvature(k, k) += problem.shift;
       return descend(curvature, Problem::weigh(targets, z, policy), policy);
     });

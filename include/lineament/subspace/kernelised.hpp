@@ -31,6 +31,7 @@ class KernelMap {
   }
 
   [[nodiscard]] Index count() const { return norms_.size(); }
+  [[nodiscard]] Index length() const { return dots_.mean().size(); }
 
   [[nodiscard]] Matrix<Scalar> operator()(const MatrixView<Scalar>& probes, const Execution& policy) const {
     Matrix<Scalar> values = dots_.project(probes, policy);
@@ -128,7 +129,13 @@ class KernelProjection {
 
   [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,
                                        const Execution& policy = {}) const {
-    return linear_.project(map_(samples, policy), policy);
+    kernels::require_length(samples, map_.length());
+    Matrix<Scalar> coordinates(dimension(), samples.cols());
+    policy.run_blocks(samples.cols(), 128, [&](Index first, Index count) {
+      const Matrix<Scalar> part = linear_.project(map_(samples.middleCols(first, count), policy), policy);
+      std::copy_n(part.data(), part.size(), coordinates.col(first).data());
+    });
+    return coordinates;
   }
 
   void save(Writer& out) const { out.write(map_, linear_); }
@@ -139,12 +146,14 @@ class KernelProjection {
   LinearProjection<Scalar> linear_;
 };
 
-/// `Linear` is `Pca` or `Lda`. Fitting is quadratic in the samples, in memory too, and the model keeps
-/// them all, as 8-bit codes if `Format` says so. Of an indefinite kernel, PCA keeps the positive part.
+/// `Linear` is `Pca` or `Lda`. The model keeps the samples that it was fitted to,
+/// as 8-bit codes if `Format` says so. Of an indefinite kernel, PCA keeps the positive part.
 template <class Linear, class Function = RbfKernel, Precision Format = Precision::exact>
 struct Kernelised {
   Linear linear{};
   Function kernel{};
+  /// Fitting is quadratic in the samples, in memory too, so beyond this it takes a `balanced_subset`.
+  Index most_samples = 3000;
 
   static std::string tag() {
     return std::string(Linear::tag()) + "(" + Function::tag() +
@@ -156,12 +165,16 @@ struct Kernelised {
   [[nodiscard]] auto fit_and_project(const Matrix<Scalar>& samples, Labels labels,
                                      const Execution& policy) const
       -> Projected<KernelProjection<Scalar, Function, Format>, Scalar> {
-    detail::KernelMap<Scalar, Function, Format> map(kernel, Centred<Scalar>(samples));
-    const Matrix<Scalar> values = map(samples, policy);
-    LinearProjection<Scalar> projection =
-        lineament::fit(linear, detail::KernelSpace<Scalar>(values), labels, policy);
-    Matrix<Scalar> coordinates = projection.project(values, policy);
-    return {{std::move(map), std::move(projection)}, std::move(coordinates)};
+    return fit_to_subset(samples, labels, most_samples, [&](const Matrix<Scalar>& some, Labels classes) {
+      detail::KernelMap<Scalar, Function, Format> map(kernel, Centred<Scalar>(some));
+      const Matrix<Scalar> values = map(some, policy);
+      const LinearProjection<Scalar> projection =
+          lineament::fit(linear, detail::KernelSpace<Scalar>(values), classes, policy);
+      KernelProjection<Scalar, Function, Format> model(std::move(map), projection);
+      Matrix<Scalar> coordinates =
+          &some == &samples ? projection.project(values, policy) : model.project(samples, policy);
+      return Projected<decltype(model), Scalar>{std::move(model), std::move(coordinates)};
+    });
   }
 
   template <class Scalar>

@@ -27,8 +27,10 @@ struct LaplacianMap {
   /// s as a share of the mean eigenvalue of Z L Z^T over the span of the samples.
   double shrinkage = 0.1;
 
-  /// By default one fewer than there are classes, or 20 if there are not two.
+  /// By default as for `Lda`, or 20 if there are not two classes.
   std::optional<Index> components = std::nullopt;
+  /// The graph takes quadratic time, so beyond this it is of a `balanced_subset`.
+  Index most_samples = 10'000;
 
   static std::string tag() { return "laplacian"; }
 
@@ -42,17 +44,25 @@ struct LaplacianMap {
   [[nodiscard]] LinearProjection<Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                              const Execution& policy = {}) const {
     detail::require_shrinkage(shrinkage);
+    return fit_to_subset(
+        samples, use_labels ? labels : Labels{}, most_samples,
+        [&](const Matrix<Scalar>& some, Labels classes) { return fit_all(some, classes, policy); });
+  }
+
+ private:
+  template <class Scalar>
+  [[nodiscard]] LinearProjection<Scalar> fit_all(const Matrix<Scalar>& samples, Labels classes,
+                                                 const Execution& policy) const {
     const Centred<Scalar> centred(samples);
-    const Labels classes = use_labels ? labels : Labels{};
     const NeighbourGraph<Scalar> graph(samples, classes, neighbours, weights, policy);
     const Index last_class = classes.empty() ? 0 : *std::ranges::max_element(classes);
-    const Index count = detail::checked_components(components.value_or(last_class > 0 ? last_class : 20));
+    const Index count = detail::checked_components(
+        components.value_or(last_class > 0 ? std::min(last_class, detail::most_discriminants) : 20));
     const Problem<Scalar> problem{
         centred, graph, {.count = std::min(count, centred.max_rank())}, shrinkage, policy};
     return {centred.mean(), centred.is_tall() ? problem.solve_over_samples() : problem.solve_over_values()};
   }
 
- private:
   /// With P = L + D and A = Z P Z^T + s I, the directions are the leading eigenvectors of Z D Z^T against A.
   template <class Scalar>
   struct Problem {
@@ -68,23 +78,14 @@ struct LaplacianMap {
       return detail::shift_for(shrinkage, total - spread, total, z.max_rank());
     }
 
-    /// For A = R R^T, an eigenpair (t, v) of R^-1 Z D Z^T R^-T gives w = R^-T v.
     [[nodiscard]] Matrix<Scalar> solve_over_values() const {
       Matrix<Scalar> spread = z.exact();
       kernels::scale_columns(spread, [&](Index j) { return graph.degree(j); });
       const Matrix<Scalar> rows = kernels::transposed(z.exact());
       spread = kernels::product<Scalar>(spread, rows, policy);
-      const Matrix<Scalar> total = kernels::product<Scalar>(graph.apply(z.exact()), rows, policy);
-
+      Matrix<Scalar> total = kernels::product<Scalar>(graph.apply(z.exact()), rows, policy);
       const Scalar s = shift(total.trace(), spread.trace());
-      const Cholesky<Scalar> root(total, s, policy);
-      Matrix<Scalar> whitened =
-          root.over_upper(kernels::transposed(root.over_upper(std::move(spread), policy)), policy);
-      auto pairs = leading_eigenpairs(std::move(whitened), wanted, policy);
-      kernels::scale_columns(pairs.vectors, [&](Index j) {
-        return 1 / std::sqrt(detail::suppressed_share(pairs.values[j], s, total.trace()));
-      });
-      return kernels::transposed(root.over_lower(kernels::transposed(pairs.vectors), policy));
+      return detail::directions_over_values(std::move(spread), std::move(total), s, wanted, 0, policy);
     }
 
     /// With G = Z^T Z and C = P G P + s P:  A^-1 Z = Z P C^-1, so Z^T A^-1 Z = G P C^-1.

@@ -9,6 +9,7 @@
 
 #include <lineament/algebra/centred.hpp>
 #include <lineament/algebra/eigenpairs.hpp>
+#include <lineament/algebra/moments.hpp>
 #include <lineament/subspace/linear.hpp>
 
 namespace lineament {
@@ -71,7 +72,12 @@ struct Pca {
     return fit(Centred<Scalar>(samples), policy);
   }
 
-  template <CentredSamples Samples, class Scalar = typename Samples::Scalar>
+  template <class Scalar>
+  [[nodiscard]] PcaModel<Scalar> fit(const Moments<Scalar>& stream, const Execution& policy = {}) const {
+    return fit(stream.total(policy), policy);
+  }
+
+  template <HasMoments Samples, class Scalar = typename Samples::Scalar>
   [[nodiscard]] PcaModel<Scalar> fit(const Samples& samples, const Execution& policy = {}) const {
     Matrix<Scalar> moments = samples.moments(policy);
     const Scalar scatter = moments.trace();

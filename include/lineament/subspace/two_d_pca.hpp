@@ -79,9 +79,8 @@ struct TwoDPca {
     kernels::require_images(images, images.size);
     const auto [width, height] = images.size;
     const Centred<Scalar> centred(images.pixels);
-    Matrix<Scalar> rows(height * images.count(), width);
-    kernels::transpose(centred.exact().data(), width, rows.rows(), width, rows.data(), rows.rows());
-    Matrix<Scalar> scatter = kernels::gram<Scalar>(rows, policy);
+    const Eigen::Map<const Matrix<Scalar>> rows(centred.exact().data(), width, height * images.count());
+    Matrix<Scalar> scatter = kernels::scatter<Scalar>(rows, policy);
     centred.require_variation(scatter.trace(), "2DPCA");
 
     Plane<Scalar> mean(height, width);

@@ -93,7 +93,7 @@ struct SuperResolution {
 
     if constexpr (requires { regressor.fit(inputs, inputs, labels, policy); }) {
       if (!labels.empty()) {
-        class_sizes(labels, faces.count());
+        count_classes(labels, faces.count());
         std::vector<Index> repeated;
         for (const Index label : labels) repeated.insert(repeated.end(), detail::to_size(each), label);
         return {camera.size, high, regressor.fit(inputs, targets.pixels, repeated, policy)};

@@ -260,6 +260,8 @@ template <class Scalar = float, Matcher<Scalar> Recipe>
   });
   ledger.check("the leaders are the best of the scores",
                [&] { return leaders(store, data.samples, 2, serial) == leaders_in(scores, 2); });
+  ledger.check("one person's scores are their row of the scores",
+               [&] { return score_of(store, 1, data.samples, serial) == scores.row(1); });
   ledger.check("a failed enrolment changes nothing", [&] {
     auto tried = store;
     return laws::refuses([&] { tried.enrol(laws::spoiled(newcomer), next_label, serial); }) &&

@@ -1,0 +1,139 @@
+// The host's side of an `IntegerSearch`: the sums are compared with the bar while they are in registers.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <lineament/kernels/byte_term.hpp>
+#include <lineament/kernels/tiles.hpp>
+
+namespace lineament::kernels {
+
+/// One probe's list so far.
+class Contest {
+ public:
+  /// No sum is below this, and none is 2^31 above it.
+  static constexpr std::int32_t lowest = -(3 << 29);
+
+  Contest(Index top, Quad excess) : best_(top), excess_(excess), bar_(static_cast<Quad>(lowest) + excess) {}
+
+  /// As `ByteTerm` gives sums.
+  [[nodiscard]] LINEAMENT_KERNEL Quad bar() const { return bar_; }
+
+  [[gnu::noinline]] void offer(Quad sum, Index row) {
+    best_.offer({static_cast<std::int32_t>(sum - excess_), row});
+    bar_ = static_cast<Quad>(std::max(best_.bar(), lowest)) + excess_;
+  }
+
+  [[nodiscard]] std::vector<RankedRow> sorted() && { return std::move(best_).sorted(); }
+
+ private:
+  BestRows best_;
+  Quad excess_;
+  Quad bar_;
+};
+
+/// The end of a search's tiles. Lanes cannot branch, so a sum that falls short shows by its sign bit.
+struct IntoContests {
+  Contest* contests;
+  const std::int32_t* biases;  // from `first_row` on, in whole panels
+  Index first_row;
+
+  static constexpr bool streams = true;
+  LINEAMENT_KERNEL static bool repeatable() { return false; }
+
+  template <class Sums>
+  [[nodiscard]] LINEAMENT_KERNEL bool wants(const Sums& sums, Index row, Index column) const {
+    using Values = std::remove_cvref_t<decltype(sums[0][0])>;
+    constexpr Index width = std::extent_v<Sums, 0>;
+    constexpr Index vectors = std::extent_v<Sums, 1>;
+    Values shortfalls = ~Values{};
+#pragma GCC unroll 8
+    for (Index v = 0; v < vectors; ++v) {
+      Values bias;
+      load(bias, biases + row + v * Index{sizeof(Values) / sizeof(Quad)});
+#pragma GCC unroll 8
+      for (Index j = 0; j < width; ++j) shortfalls &= sums[j][v] + bias - contests[column + j].bar();
+    }
+    return !all_negative(shortfalls);
+  }
+
+  template <class Values>
+  LINEAMENT_KERNEL void take(const Quad* sums, Index row, Index height, Index column) const {
+    constexpr Index lanes = sizeof(Values) / sizeof(Quad);
+    Contest& contest = contests[column];
+    for (Index first = 0; first < height; first += lanes) {
+      Values products;
+      Values bias;
+      load(products, sums + first);
+      load(bias, biases + row + first);
+      if (all_negative(Values{products + bias - contest.bar()})) continue;
+      for (Index i = first; i < std::min(first + lanes, height); ++i) {
+        const Quad sum = sums[i] + static_cast<Quad>(biases[row + i]);
+        if (static_cast<std::int32_t>(sum - contest.bar()) >= 0) contest.offer(sum, first_row + row + i);
+      }
+    }
+  }
+
+ private:
+  template <class Values>
+  LINEAMENT_KERNEL static bool all_negative(const Values& values) {
+    if constexpr (sizeof(Values) == 2 * sizeof(Quad)) {
+      return static_cast<std::int32_t>(values[0] & values[1]) < 0;
+    } else {
+      constexpr int half = sizeof(Values) / sizeof(Quad) / 2;
+      return [&]<int... I>(std::integer_sequence<int, I...>) LINEAMENT_KERNEL {
+        return all_negative(__builtin_shufflevector(values, values, I...) &
+                            __builtin_shufflevector(values, values, (half + I)...));
+      }
+      (std::make_integer_sequence<int, half>{});
+    }
+  }
+};
+
+/// For each probe in turn, the `top` best rows in order. `biases` fills whole panels.
+inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int32_t* biases,
+                                        const Matrix<Quad>& probes, Index top, const Execution& policy) {
+  std::vector<Contest> fresh;
+  for (Index j = 0; j < probes.cols(); ++j) {
+    const auto* const codes = reinterpret_cast<const std::int8_t*>(&probes(0, j));
+    fresh.emplace_back(top, ByteTerm::excess(std::accumulate(codes, codes + 4 * probes.rows(), 0)));
+  }
+
+  // Each task fills its lists anew, which many probes feel most. A block stays in cache while the probes
+  // pass.
+  const Index rows_per_task = (Index{1} << 14) * std::clamp<Index>(probes.cols(), 8, 64);
+  const Index block = 64 * detail::ceil_div(64, rows.depth());
+  auto parts = policy.collect(detail::ceil_div(rows.rows(), rows_per_task), [&](Index task) {
+    std::vector<Contest> contests = fresh;
+    const Index end = std::min((task + 1) * rows_per_task, rows.rows());
+    for (Index first = task * rows_per_task; first < end; first += block) {
+      run_tiles<ByteTerm, Quad>({.left = &rows,
+                                 .first_row = first,
+                                 .end_row = std::min(first + block, end),
+                                 .first_k = 0,
+                                 .depth = rows.depth(),
+                                 .right = {probes.data(), probes.rows()},
+                                 .columns = probes.cols()},
+                                IntoContests{contests.data(), biases + first, first});
+    }
+    return contests;
+  });
+
+  std::vector<RankedRow> all;
+  for (std::size_t j = 0; j < fresh.size(); ++j) {
+    BestRows best(top);
+    for (auto& part : parts) {
+      for (const RankedRow row : std::move(part[j]).sorted()) best.offer(row);
+    }
+    for (const RankedRow row : std::move(best).sorted()) all.push_back(row);
+  }
+  return all;
+}
+
+}  // namespace lineament::kernels

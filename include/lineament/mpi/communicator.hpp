@@ -1,0 +1,70 @@
+// Values between MPI processes, as the bytes of a model file. The caller initialises MPI, and keeps its
+// default handling of errors.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <mpi.h>
+
+#include <lineament/core/execution.hpp>
+#include <lineament/core/model_file.hpp>
+
+namespace lineament::mpi {
+
+class Communicator {
+ public:
+  explicit Communicator(MPI_Comm handle = MPI_COMM_WORLD) : handle_(handle) {
+    MPI_Comm_rank(handle, &rank_);
+    MPI_Comm_size(handle, &size_);
+  }
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+
+  /// Calls take(each process's value) in the order of the ranks, so that only one is held at a time.
+  /// Collective.
+  template <class Value, class Take>
+  void share(const Value& own, const Take& take) const {
+    for (int root = 0; root < size_; ++root)
+      take(load<Value>(broadcast(root == rank_ ? to_bytes(own) : Bytes(), root)));
+  }
+
+  template <class Value>
+  [[nodiscard]] std::vector<Value> gather(const Value& own) const {
+    std::vector<Value> all;
+    share(own, [&](Value value) { all.push_back(std::move(value)); });
+    return all;
+  }
+
+ private:
+  [[nodiscard]] Bytes broadcast(Bytes bytes, int root) const {
+    constexpr std::size_t most = std::size_t{1} << 30;  // MPI counts in int
+    std::uint64_t length = bytes.size();
+    MPI_Bcast(&length, 1, MPI_UINT64_T, root, handle_);
+    bytes.resize(static_cast<std::size_t>(length));
+    for (std::size_t first = 0; first < bytes.size(); first += most)
+      MPI_Bcast(&bytes[first], static_cast<int>(std::min(most, bytes.size() - first)), MPI_BYTE, root,
+                handle_);
+    return bytes;
+  }
+
+  MPI_Comm handle_;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+/// The `Moments` or `PairMoments` of all the processes' samples, the same on each. Collective.
+template <class Statistics>
+Statistics merged(const Statistics& own, const Communicator& processes = Communicator(),
+                  const Execution& policy = {}) {
+  std::optional<Statistics> all;
+  processes.share(
+      own, [&](Statistics part) { all ? all->merge(part, policy) : void(all.emplace(std::move(part))); });
+  return *std::move(all);
+}
+
+}  // namespace lineament::mpi

@@ -1,0 +1,76 @@
+// One gallery over several processes. Each holds an ordinary gallery, with the same fitted stages and
+// calibration, and people of its own.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <lineament/gallery/gallery.hpp>
+#include <lineament/mpi/communicator.hpp>
+
+namespace lineament::mpi {
+
+/// This process's share of the people, when each has trained or loaded the same gallery.
+template <class Model>
+Gallery<Model> shard_of(Gallery<Model> whole, const Communicator& processes = Communicator()) {
+  const std::vector<Person> people = whole.people();
+  for (Index i = whole.size() - 1; i >= 0; --i) {
+    if (i % processes.size() != processes.rank()) whole.forget(detail::at(people, i).name);
+  }
+  return whole;
+}
+
+/// From the answers of two shards. The leader's shard has judged.
+inline Identification joined(Identification best, Identification other) {
+  if (other.candidates.empty()) return best;
+  if (best.candidates.empty()) return other;
+  if (other.candidates[0].score > best.candidates[0].score) std::swap(best, other);
+  if (best.person && other.candidates[0].score == best.candidates[0].score)
+    best = {std::nullopt, Verdict::ambiguous, best.candidates};
+  best.candidates.insert(best.candidates.end(), other.candidates.begin(), other.candidates.end());
+  std::ranges::stable_sort(best.candidates, std::greater{}, &Candidate::score);
+  return best;
+}
+
+/// As `identify` on a gallery of everybody, with its thresholds, for the same probes on every process.
+/// Collective: all get the answers, or all throw.
+template <class Model, class Probes>
+std::vector<Identification> identify(const Gallery<Model>& shard, const Probes& probes, Top top = {},
+                                     const Communicator& processes = Communicator(),
+                                     const Execution& policy = {}) {
+  static_assert(Model::pairwise,
+                "lineament: a sharded gallery needs a matcher that scores each person alone");
+  const std::uint64_t training = detail::checksum(to_bytes(shard.calibration()));
+  Census everybody;
+  for (const auto& [their_training, census] : processes.gather(std::tuple{training, shard.census()})) {
+    detail::require(their_training == training,
+                    "expected shards of one trained gallery, at one false-accept rate");
+    everybody.merge(census);
+  }
+
+  std::tuple<std::vector<Identification>, std::optional<std::string>> own;
+  try {
+    std::get<0>(own) = shard.identify_among(everybody, probes, top, policy);
+  } catch (const Error& error) {
+    std::get<1>(own) = error.what();
+  }
+
+  std::optional<std::vector<Identification>> results;
+  for (auto& [answers, fault] : processes.gather(own)) {
+    if (fault) detail::fail(*fault);
+    if (!results) results.emplace(answers.size(), Identification{std::nullopt, Verdict::empty_gallery, {}});
+    detail::require(answers.size() == results->size(), "expected the same probes on every process");
+    std::ranges::transform(*results, answers, results->begin(), joined);
+  }
+  for (Identification& result : *results)
+    result.candidates.resize(std::min(result.candidates.size(), detail::to_size(top.count)));
+  return *std::move(results);
+}
+
+}  // namespace lineament::mpi

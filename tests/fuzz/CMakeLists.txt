@@ -1,0 +1,12 @@
+foreach(parser IN ITEMS list netpbm model)
+  # Without libFuzzer these are objects only, so that they are still compiled and linted.
+  add_library(fuzz_${parser}_input OBJECT EXCLUDE_FROM_ALL ${parser}.cpp)
+  target_link_libraries(fuzz_${parser}_input PUBLIC lineament::io)
+  add_dependencies(extras fuzz_${parser}_input)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_${parser} EXCLUDE_FROM_ALL)
+    target_link_libraries(fuzz_${parser} PRIVATE fuzz_${parser}_input -fsanitize=fuzzer)
+  endif()
+endforeach()
+target_link_libraries(fuzz_model_input PUBLIC lineament_methods)
+target_compile_definitions(fuzz_model_input PRIVATE ${kept_models})
