@@ -104,7 +104,8 @@ add_custom_command(OUTPUT docs_code.cpp COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DI
 add_library(docs_code OBJECT EXCLUDE_FROM_ALL docs_code.cpp)
 find_package(OpenCV QUIET COMPONENTS core)
 target_include_directories(docs_code PRIVATE docs ${OpenCV_INCLUDE_DIRS})
-target_link_libraries(docs_code PRIVATE lineament_methods $<TARGET_NAME_IF_EXISTS:lineament::mpi>)
+target_link_libraries(docs_code PRIVATE lineament_methods $<TARGET_NAME_IF_EXISTS:lineament::mpi>
+                                        $<TARGET_NAME_IF_EXISTS:lineament_cores>)
 target_compile_options(docs_code PRIVATE -fsyntax-only -w)
 set_target_properties(docs_code PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target docs_code)

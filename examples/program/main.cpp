@@ -172,6 +172,9 @@ class CommandLine {
 int main(int count, char** words) {
   try {
     return program::CommandLine().run(count, words);
+  } catch (const std::bad_alloc&) {
+    program::say("there is not enough memory");
+    return program::failed;
   } catch (const std::exception& error) {
     program::say(error.what());
     return program::failed;

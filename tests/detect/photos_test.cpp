@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <lineament/detect/given.hpp>
 #include <lineament/detect/nodal.hpp>
 #include <lineament/detect/portraits.hpp>
@@ -160,6 +162,24 @@ TEST_CASE("a name outlasts bad frames, and a lucky frame gives none") {
   for (int frame = 0; frame < 6; ++frame) stranger.update({});
   CHECK(stranger.update(seen_as("Ada", true))[0].track == 1);
 }
+
+#if defined(__GLIBC__)
+TEST_CASE("memory stays flat over thousands of frames") {
+  lm::Tracker tracker;
+  const auto watch = [&](int frames) {
+    for (int i = 0; i < frames; ++i) {
+      static const std::array seen{lm::identify_faces(staff(), frame_of({{1, {80, 100}, 90, 0, 9}})),
+                                   lm::identify_faces(staff(), frame_of({{2, {240, 100}, 90, 0, 9}}))};
+      static const lm::Image small = DrawnScene{{48, 48}, {{1, {24, 24}, 40, 0, 9}}}.draw();
+      if (i % 20 == 0) lm::identify_faces(staff(), small);
+      tracker.update(lm::detail::at(seen, i / 10 % 2));  // each time a new track
+    }
+    return mallinfo2().uordblks;
+  };
+  const std::size_t warm = watch(200);
+  CHECK(watch(3000) <= warm + 20'000);
+}
+#endif
 
 TEST_SUITE_END();
 

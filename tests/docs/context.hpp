@@ -17,6 +17,9 @@ extern const lm::Faces family;
 extern const lm::Image photo;
 extern const lm::Image frame;
 extern const std::vector<lm::Image> probes;
+extern const lm::Image tiny;
+extern const std::vector<lm::Image> images;
+extern const std::vector<lm::Image> frames;
 extern const lm::Box box;
 extern const std::vector<lm::MarkedFace> marked_faces;
 

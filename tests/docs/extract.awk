@@ -4,7 +4,8 @@ BEGIN { print "#include \"context.hpp\"" }
 /^```cpp/ { inside = 1; includes = ""; code = "#line " FNR + 1 " \"" FILENAME "\"\n"; next }
 inside && /^```/ {
   inside = 0
-  print "#if " (code ~ /lm::mpi/ ? "__has_include(<mpi.h>)" : code ~ /cv::/ ? "__has_include(<opencv2/face.hpp>)" : 1)
+  print "#if " (code ~ /lm::mpi/ ? "__has_include(<mpi.h>)" : code ~ /cv::/ ? "__has_include(<opencv2/core.hpp>)" : \
+                code ~ /Simulated/ ? "__has_include(\"LineamentCore.h\")" : 1)
   print includes (code ~ /\n(struct|int main)/ ? "namespace block_" ++blocks " {" : "void block_" ++blocks "() {")
   print code "}\n#endif"
 }

@@ -239,14 +239,16 @@ TEST_CASE("training reports its progress, and can be stopped") {
   CHECK(rounds == 3);
 }
 
-TEST_CASE("names that differ only in case, spacing or the encoding of accents are refused") {
+TEST_CASE("a name is the same however it is encoded, and one that is nearly another is refused") {
   auto gallery = trained();
   gallery.enrol("Ada L", photo(40));
   CHECK_FAILS(InputError, "differ only in case, spacing", gallery.enrol("ada\xC2\xA0 L", photo(41)));
   gallery.enrol("Zoe\u0308 C\u030C", photo(42));  // as a folder is named on macOS
-  CHECK_FAILS(InputError, "encoding of accents", gallery.enrol("Zoë č", photo(42)));
-  CHECK_FAILS(InputError, "encoding of accents", gallery.forget("Zoë Č"));
+  CHECK_FAILS(InputError, "differ only in case", gallery.enrol("Zoë č", photo(42)));
+  CHECK_FAILS(InputError, "a full stop", gallery.enrol("Ada L.", photo(40)));
+  CHECK(!gallery.enrol("Zoë Č", photo(42, 11)).new_person);
   CHECK(gallery.enrol("Zoé Č", photo(43)).new_person);
+  CHECK(gallery.forget("Ｚoë  Č").templates == 2);
   lm::Faces slipped = faces::staff();
   slipped.people[0] = "Synthetic-0";
   CHECK_FAILS(InputError, "\"Synthetic-0\" and \"synthetic-0\"", lm::train(lm::Fisherfaces{}, slipped));

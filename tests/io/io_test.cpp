@@ -115,12 +115,14 @@ TEST_CASE("a file is read by its content, and an unreadable one is named with th
   CHECK_FAILS(FileError, "c.jpg: cannot open it", lm::read_image(folder / "c.jpg"));
 }
 
-TEST_CASE("crops are kept in grey, and small") {
+TEST_CASE("crops are kept in grey, and shrunk only beyond their budget") {
   Folder folder;
   const lm::Image large = lm::testing::draw_face(0, 0, {100, 300});
-  const lm::Faces crops =
-      lm::read_crops({{folder.write("colour", encoders::bmp(spread(PixelFormat::rgb8))), "Ada"},
-                      {folder.write("large", lm::encode_pgm(large)), "Ada"}});
+  const std::vector<lm::FaceFile> files{
+      {folder.write("colour", encoders::bmp(spread(PixelFormat::rgb8))), "Ada"},
+      {folder.write("large", lm::encode_pgm(large)), "Ada"}};
+  CHECK((lm::read_crops(files).samples[1] == large));
+  const lm::Faces crops = lm::read_crops(files, {}, {}, 1000);
   CHECK((crops.samples[0] == face));
   CHECK(relative_error(wide(lm::to_grey(crops.samples[1])),
                        wide(lm::resampled(lm::to_grey(large), {100, 128}))) < 0.005);
@@ -172,7 +174,8 @@ TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
         "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s,
         ",path,person\n0,a/1.gif,Ada L\n1,b/2.gif,Bo\n"s, ";a/1.gif;Ada L\n;b/2.gif;Bo\n"s,
         "class,path,person\n5B,a/1.gif,Ada L\n,b/2.gif,Bo\n"s,
-        "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n#Cy;a/1.gif\nBo;b/2.gif\n"s, utf16}) {
+        "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n#Cy;a/1.gif\nBo;b/2.gif\n"s, utf16,
+        "Ada L;a\\1.gif\nBo;b/2.gif\n"s}) {
     CHECK_MESSAGE((lm::list_faces(folder.write("list.csv", list)) == expected), list);
   }
 }
@@ -186,6 +189,9 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "line 1: expected 2 fields, got 3", read("1.gif,Lovelace, Ada\n"));
   CHECK_FAILS(FileError, "save the list as UTF-8", read("1.gif;Zo\xEB\n"));
   CHECK_FAILS(FileError, "could be the person", read("path;class;name\n1.gif;5B;Ada\n"));
+  CHECK_FAILS(FileError, "line 2: expected at most", read("1.gif;Ada\n" + std::string(70'000, ';')));
+  CHECK_FAILS(FileError, "line 4000001: expected at most", read(std::string(4'000'001, '\n')));
+  CHECK(read("1.gif;Zoë A\n1.gif;Zoe\u0308\u00A0A\n")[1].person == "Zoë A");
   CHECK_FAILS(FileError, "it holds no face", read("\n"));
   CHECK_FAILS(FileError, "got an image", lm::list_faces(folder / "1.gif"));
   CHECK(read("1.gif,\"Lovelace, \"\"Ada\"\"\"\n")[0].person == "Lovelace, \"Ada\"");

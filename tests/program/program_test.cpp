@@ -135,6 +135,27 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
   CHECK((content_of(path() / "3.pgm") == photo));
 }
 
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which reserve terabytes
+TEST_CASE_FIXTURE(Office, "input past a limit is refused within 300 MB") {
+  write("wide.pgm", "P5 60000 60000 255\n");
+  std::filesystem::resize_file(write("long.pgm", "P5 9 9 255\n"), 2'000'000'000);
+  std::filesystem::resize_file(write("deep.pbm", "P4 16000 16000\n"), 40'000'000);
+  std::filesystem::resize_file(write("long.csv", "a;b\n"), 300'000'000);
+  write("wide.csv", "a" + std::string(20'000'000, ',') + "b");
+  for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"detect wide.pgm --threads 1", "wide.pgm: expected an image of 1 to 65535 pixels a side"},
+           {"detect long.pgm --threads 1", "long.pgm: expected a file of at most"},
+           {"detect deep.pbm --threads 1", "deep.pbm: there is not enough memory"},
+           {"train long.csv -o x --threads 1", "long.csv: expected a file of at most"},
+           {"train wide.csv -o x --threads 1", "wide.csv: line 1: expected at most"},
+           {"identify m 3.pgm --crops --threads 1000000", "1 to 4096 threads"}}) {
+    const Run done = run("ulimit -v 280000; lineament " + command);
+    CHECK(done.status == 2);
+    CHECK(done.messages == Mention{cause});
+  }
+}
+#endif
+
 TEST_CASE_FIXTURE(Office, "with too few people the user is told what to do") {
   const Run trained = run(
       "mkdir few && mv staff/synthetic-[34] few && lineament train few -o m --crops --method fisherfaces");

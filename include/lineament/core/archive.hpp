@@ -51,6 +51,15 @@ concept Tuple = requires {
   std::tuple_size<T>::value;
 };
 
+/// No bytes of the file stand behind a size, so a damaged one could ask for any amount of memory.
+inline Size storable(Size size) {
+  constexpr Index most = Index{1} << 22;
+  require(size.width >= 0 && size.height >= 0 && size.height <= most &&
+              size.width <= most / std::max<Index>(size.height, 1),
+          "expected a model whose images and vectors have at most ", most, " values, got ", size);
+  return size;
+}
+
 }  // namespace detail
 
 class Writer {
@@ -75,7 +84,7 @@ class Writer {
       const auto stored = static_cast<detail::Stored<T>>(value);
       write_values(&stored, 1);
     } else if constexpr (std::same_as<T, Size>) {
-      write(value.width, value.height);
+      write(detail::storable(value).width, value.height);
     } else if constexpr (detail::DenseMatrix<T>) {
       write(value.rows(), value.cols());
       write_values(value.data(), value.size());
@@ -111,7 +120,7 @@ class Reader {
     if constexpr (detail::Number<T>) {
       return read_number<T>();
     } else if constexpr (std::same_as<T, Size>) {
-      return {read<Index>(), read<Index>()};
+      return detail::storable({read<Index>(), read<Index>()});
     } else if constexpr (detail::DenseMatrix<T>) {
       return read_matrix<T>();
     } else if constexpr (detail::Sequence<T>) {

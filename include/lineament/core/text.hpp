@@ -65,13 +65,13 @@ inline std::string lower_case(std::string text) {
   return text;
 }
 
-/// A Latin letter with an accent as its lower-case base and a combining accent, as macOS spells it in file
+/// A Latin letter with an accent as its base and a combining accent, as macOS spells it in file
 /// names.
 inline std::optional<std::string> decomposed(char32_t code) {
   constexpr std::string_view bases =  // from U+00C0
-      "aaaaaa-ceeeeiiii-nooooo--uuuuy--aaaaaa-ceeeeiiii-nooooo--uuuuy-y"
-      "aaaaaaccccccccdd--eeeeeeeeeegggggggghh--iiiiiiiii---jjkk-llllll-"
-      "---nnnnnn---oooooo--rrrrrrsssssssstttt--uuuuuuuuuuuuwwyyyzzzzzz-";
+      "AAAAAA-CEEEEIIII-NOOOOO--UUUUY--aaaaaa-ceeeeiiii-nooooo--uuuuy-y"
+      "AaAaAaCcCcCcCcDd--EeEeEeEeEeGgGgGgGgHh--IiIiIiIiI---JjKk-LlLlLl-"
+      "---NnNnNn---OoOoOo--RrRrRrSsSsSsSsTtTt--UuUuUuUuUuUuWwYyYZzZzZz-";
   constexpr std::string_view accents =  // '0' is U+0300
       "01238:-W01280128-301238--01281--01238:-W01280128-301238--01281-8"
       "4466XX112277<<<<--446677XX<<226677WW22--334466XX7---22WW-11WW<<-"
@@ -80,8 +80,9 @@ inline std::optional<std::string> decomposed(char32_t code) {
   return std::string{bases[code - 0xC0], '\xCC', static_cast<char>(0x80 + accents[code - 0xC0] - '0')};
 }
 
-/// In lower case and `decomposed` if Latin, and with one plain space for each run of spaces.
-inline std::string folded(std::string_view text) {
+/// The same for texts that read the same: Latin letters are `decomposed` and of the usual width, and a run of
+/// spaces is one plain space.
+inline std::string canonical(std::string_view text) {
   std::string result;
   for (text = trimmed(text); !text.empty();) {
     std::string_view rest = text;
@@ -92,12 +93,22 @@ inline std::string folded(std::string_view text) {
     } else if (const std::optional<std::string> letter = decomposed(code)) {
       result += *letter;
       text = rest;
+    } else if (code >= 0xFF01 && code <= 0xFF5E) {
+      result += static_cast<char>(code - 0xFEE0);
+      text = rest;
     } else {
-      result += lower_case(text.front());
+      result += text.front();
       text.remove_prefix(1);
     }
   }
   return result;
+}
+
+/// `canonical`, in lower case if Latin, and without a last full stop.
+inline std::string folded(std::string_view text) {
+  std::string plain = lower_case(canonical(text));
+  if (plain.ends_with('.')) plain.pop_back();
+  return plain;
 }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

@@ -53,10 +53,7 @@ class Gallery {
 
   /// How many people are enrolled.
   [[nodiscard]] Index size() const { return people_.size(); }
-  [[nodiscard]] bool knows(std::string_view name) const {
-    const Index like = people_.find_like(name);
-    return like < size() && people_.name(like) == name;
-  }
+  [[nodiscard]] bool knows(std::string_view name) const { return people_.find(name) < size(); }
 
   /// A copy, in the order of the rows of `score`.
   [[nodiscard]] std::vector<Person> people() const {
@@ -179,12 +176,9 @@ class Gallery {
   }
 
   [[nodiscard]] Index number_of(std::string_view name) const {
-    const Index like = people_.find_like(name);
-    if (like < size() && people_.name(like) == name) return like;
-    detail::fail("nobody called \"", detail::printable(name), "\" is enrolled",
-                 like < size() ? detail::text("; \"", people_.name(like),
-                                              "\" differs only in case, spacing or the encoding of accents")
-                               : "");
+    const Index number = people_.find(name);
+    if (number == size()) detail::fail("nobody called \"", detail::printable(name), "\" is enrolled");
+    return number;
   }
 
   Enrolment enrol_batch(const Batch& batch, const std::vector<std::string>& names, const Execution& policy) {
@@ -199,7 +193,7 @@ class Gallery {
       const Index number = like < size() ? like : next++;
       Person person = like < size() ? people_[like] : Person{name};
       spellings.push_back(person);
-      if (person.name != name) spellings.push_back({name});
+      if (detail::canonical(person.name) != detail::canonical(name)) spellings.push_back({name});
       for (const Index i : own) {
         detail::require_enrollable(batch, i, name, calibration_);
         detail::at(labels, i) = number;
@@ -217,7 +211,8 @@ class Gallery {
     const auto results = identify_batch(batch, Top{2}, thresholds_, policy);
     for (Index i = 0; i < batch.count(); ++i) {
       for (const Candidate& other : detail::at(results, i).candidates) {
-        if (other.person != detail::at(names, i) && other.score > thresholds_.for_side(batch.side(i)))
+        if (detail::canonical(other.person) != detail::canonical(detail::at(names, i)) &&
+            other.score > thresholds_.for_side(batch.side(i)))
           report.lookalikes.push_back({i, other});
       }
     }

@@ -113,7 +113,7 @@ inline void require_distinct_names(const std::vector<Person>& people) {
   for (const Person& person : people) {
     const auto [earlier, fresh] = seen.try_emplace(detail::folded(person.name), person.name);
     detail::require(fresh, "the names \"", earlier->second, "\" and \"", person.name,
-                    "\" differ only in case, spacing or the encoding of accents: make them the same, or "
+                    "\" differ only in case, spacing, encoding or a full stop: make them the same, or "
                     "clearly different");
   }
 }

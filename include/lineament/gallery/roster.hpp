@@ -37,13 +37,19 @@ class Roster {
     return person;
   }
 
-  /// The number of the person whose name is this but for case and spacing, or the next free one.
+  /// The number of the person whose name is this once `folded`, or the next free one.
   [[nodiscard]] Index find_like(std::string_view wanted) const {
     const std::string plain = folded(wanted);
     const std::uint32_t key = key_of(plain);
     Index i = 0;
     while (i < size() && (at(entries_, i).key != key || folded(name(i)) != plain)) ++i;
     return i;
+  }
+
+  /// Likewise, for the same `canonical` name.
+  [[nodiscard]] Index find(std::string_view wanted) const {
+    const Index like = find_like(wanted);
+    return like < size() && canonical(name(like)) == canonical(wanted) ? like : size();
   }
 
   /// A person's number, and all that they now have. The next free numbers, in order, add people.

@@ -43,8 +43,12 @@ struct Resize {
     return height < image.rows() ? across(down(image, height)) : down(across(image), height);
   }
 
-  void save(Writer& out) const { out.write(width, height, resampling); }
-  static Resize load(Reader& in) { return {in.read<Index>(), in.read<Index>(), in.read<Resampling>()}; }
+  void save(Writer& out) const { out.write(Size{width, height}, resampling); }
+
+  static Resize load(Reader& in) {
+    const auto size = in.read<Size>();
+    return {size.width, size.height, in.read<Resampling>()};
+  }
 
  private:
   template <class Scalar>

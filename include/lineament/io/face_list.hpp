@@ -22,7 +22,7 @@ namespace lineament::detail {
 
 inline constexpr std::size_t max_list_bytes = std::size_t{1} << 28;
 
-/// Which columns of a list hold what: the first two, unless a header row says otherwise.
+/// Which columns of a list hold what: the first two, unless the first row shows otherwise.
 struct ListColumns {
   std::size_t path = 0;
   std::size_t person = 1;
@@ -54,11 +54,19 @@ struct ListColumns {
   }
 };
 
+/// Backslashes separate folders, unless a file has them in its name.
+inline std::filesystem::path located(const std::filesystem::path& base, std::string path) {
+  std::error_code unknown;
+  if (path.find('\\') != std::string::npos && !std::filesystem::exists(base / path, unknown))
+    std::ranges::replace(path, '\\', '/');
+  return base / path;
+}
+
 inline FaceFile list_entry(const Row& row, ListColumns columns, const std::filesystem::path& base,
                            Unnamed unnamed) {
   for (const std::string& field : row.fields) {
-    require(printable(field) == field, "expected UTF-8 text, got \"", printable(field.substr(0, 80)),
-            "\": save the list as UTF-8");
+    require(printable(field) == field, "expected UTF-8 text with no control character, got \"",
+            printable(field.substr(0, 80)), "\": save the list as UTF-8");
   }
   const bool named = columns.person < row.fields.size();
   require(columns.path < row.fields.size() && (named || unnamed == Unnamed::separate_person),
@@ -66,40 +74,49 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
   require(row.fields.size() <= columns.count, "expected ", columns.count, " fields, got ", row.fields.size(),
           ": put quotes round one that holds the delimiter, or add a header row");
 
-  std::string path = row.fields[columns.path];
+  const std::string& given = row.fields[columns.path];
+  const std::filesystem::path path = located(base, given);
   std::error_code unknown;
-  if (!std::filesystem::exists(base / path, unknown)) std::ranges::replace(path, '\\', '/');
-  require(!path.empty() && std::filesystem::exists(base / path, unknown), "there is no file ",
-          (base / path).string());
+  require(!given.empty() && std::filesystem::exists(path, unknown), "there is no file ", path.string());
   if (named) require_name(row.fields[columns.person]);
-  return {base / path, named ? row.fields[columns.person] : path};
+  return {path, named ? row.fields[columns.person] : given};
 }
 
-inline std::vector<Row> read_table(const std::filesystem::path& list) {
+inline std::string read_text(const std::filesystem::path& list) {
   const Bytes bytes = read_file(list, max_list_bytes, [](std::span<const std::byte> start) {
     require(sniff(as_text(start)).name.empty(),
             "expected a folder or a list of path;person lines, got an image");
     require(!as_text(start).starts_with("PK\3\4"),
             "expected a list in text, got a workbook or archive: save it as CSV");
   });
-  return parse_table(to_utf8(std::string(as_text(bytes))));
+  return to_utf8(std::string(as_text(bytes)));
+}
+
+inline std::vector<Row> read_table(const std::filesystem::path& list) {
+  std::vector<Row> rows;
+  for_each_row(read_text(list), [&](const Row& row) { rows.push_back(row); });
+  return rows;
 }
 
 inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
   std::vector<FaceFile> files;
-  ListColumns columns;
-  for (const Row& row : read_table(list)) {
-    blaming(text("line ", row.line), [&] {
+  std::optional<ListColumns> columns;
+  for_each_row(read_text(list), [&](const Row& row) {
+    const auto is_file = [&](std::size_t column) {
       std::error_code unknown;
-      const bool is_file = std::filesystem::is_regular_file(list.parent_path() / row.fields[0], unknown);
-      if (const auto header =
-              is_file || !files.empty() ? std::nullopt : ListColumns::from_header(row.fields)) {
-        columns = *header;
-      } else if (is_file || !row.fields[0].starts_with('#')) {
-        files.push_back(list_entry(row, columns, list.parent_path(), unnamed));
+      return column < row.fields.size() &&
+             std::filesystem::is_regular_file(located(list.parent_path(), row.fields[column]), unknown);
+    };
+    blaming(text("line ", row.line), [&] {
+      if (files.empty() && !is_file(0)) {
+        if (const auto header = ListColumns::from_header(row.fields)) return void(columns = header);
+        if (!columns && is_file(1) && !row.fields[0].starts_with('#'))
+          columns = ListColumns{.path = 1, .person = 0};
       }
+      if (!row.fields[0].starts_with('#') || is_file(0))
+        files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
     });
-  }
+  });
   return files;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -25,6 +27,9 @@ inline std::vector<FaceFile> list_faces(const std::filesystem::path& source,
       auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
                                                          : detail::list_lines(source, unnamed);
       detail::require(!files.empty(), "it holds no face");
+      std::unordered_map<std::string, std::string> spellings;  // the first of each name stands for the rest
+      for (FaceFile& file : files)
+        file.person = spellings.try_emplace(detail::canonical(file.person), file.person).first->second;
       return files;
     } catch (const std::filesystem::filesystem_error& error) {
       detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
@@ -60,11 +65,12 @@ inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& pol
   return detail::read_each(files, policy, progress, [](Image image) { return image; });
 }
 
-/// As `read_faces`, but each is kept in grey, with no side over 128. The built-in methods look at 64 pixels
-/// a side, so this bounds the memory of a large set at no cost to them.
+/// As `read_faces`, but in grey, and shrunk where they would take more than `bytes` in all. No side goes
+/// below 128 pixels, which is twice what the built-in methods look at.
 inline Faces read_crops(const std::vector<FaceFile>& files, const Execution& policy = {},
-                        const OnProgress& progress = {}) {
-  constexpr Index largest = 128;
+                        const OnProgress& progress = {}, std::size_t bytes = std::size_t{1} << 28) {
+  const Index largest =
+      std::max<Index>(128, std::lround(std::sqrt(bytes / std::max<std::size_t>(files.size(), 1))));
   return detail::read_each(files, policy, progress, [=](Image crop) {
     const Size size{std::min(crop.size().width, largest), std::min(crop.size().height, largest)};
     return size == crop.size() && crop.format() == PixelFormat::grey8 ? std::move(crop)

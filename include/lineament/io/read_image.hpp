@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <new>
 #include <span>
 #include <string_view>
 
@@ -64,6 +65,8 @@ inline Image decode_image(std::span<const std::byte> bytes) {
     return detail::require_readable(detail::as_text(bytes)).decode(detail::as_text(bytes));
   } catch (const InputError& error) {
     throw FileError(error.what());
+  } catch (const std::bad_alloc&) {
+    throw FileError("there is not enough memory to decode the image");
   }
 }
 

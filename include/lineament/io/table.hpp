@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -63,35 +65,50 @@ inline std::vector<std::string> split_fields(std::string_view line, char delimit
   return fields;
 }
 
-/// The rows that hold anything, without the empty columns on their left. The delimiter is whichever splits
-/// the most lines, not counting those that may be comments.
-inline std::vector<Row> parse_table(std::string_view text) {
+inline constexpr Index max_table_lines = 4'000'000;
+inline constexpr std::size_t max_line_bytes = 65536;
+
+/// Those that hold anything, with their numbers.
+inline std::vector<std::pair<Index, std::string_view>> lines_of(std::string_view text) {
   std::vector<std::pair<Index, std::string_view>> lines;
   for (Index number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line = text.substr(0, text.substr(0, max_line_bytes + 1).find_first_of("\r\n"));
+    require(number <= max_table_lines && line.size() <= max_line_bytes, "line ", number,
+            ": expected at most ", max_table_lines, " lines of ", max_line_bytes, " bytes");
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     const bool excel_hint = number == 1 && line.size() == 5 && line.starts_with("sep=");
     if (!excel_hint && !trimmed(line).empty() && line != "\x1a") lines.emplace_back(number, line);
   }
+  return lines;
+}
+
+/// Visits the rows that hold anything, without the empty columns on their left. The first lines show those,
+/// and the delimiter: whichever splits the most of them, not counting those that may be comments.
+inline void for_each_row(std::string_view text, const std::function<void(const Row&)>& visit) {
+  const auto lines = lines_of(text);
+  const auto first_lines = std::span(lines).first(std::min<std::size_t>(lines.size(), 200));
   const auto lines_split_by = [&](char delimiter) {
-    return std::ranges::count_if(lines, [&](const auto& line) {
+    return std::ranges::count_if(first_lines, [&](const auto& line) {
       return !line.second.starts_with('#') && split_fields(line.second, delimiter).size() > 1;
     });
   };
   constexpr std::array delimiters{';', '\t', ','};
   const char delimiter = *std::ranges::max_element(delimiters, {}, lines_split_by);
 
-  std::vector<Row> rows;
-  for (const auto& [number, line] : lines) {
-    if (auto fields = split_fields(line, delimiter); !fields.empty())
-      rows.push_back({number, std::move(fields)});
-  }
   std::ptrdiff_t margin = std::numeric_limits<std::ptrdiff_t>::max();
-  for (const Row& row : rows)
-    margin = std::min(margin, std::ranges::find_if_not(row.fields, &std::string::empty) - row.fields.begin());
-  for (Row& row : rows) row.fields.erase(row.fields.begin(), row.fields.begin() + margin);
-  return rows;
+  const auto narrow_to = [&](const std::vector<std::string>& fields) {
+    if (!fields.empty())
+      margin = std::min(margin, std::ranges::find_if_not(fields, &std::string::empty) - fields.begin());
+  };
+  for (const auto& [number, line] : first_lines) narrow_to(split_fields(line, delimiter));
+  for (const auto& [number, line] : lines) {
+    Row row{number, split_fields(line, delimiter)};
+    if (row.fields.empty()) continue;
+    narrow_to(row.fields);
+    row.fields.erase(row.fields.begin(), row.fields.begin() + margin);
+    visit(row);
+  }
 }
 
 }  // namespace lineament::detail
