@@ -34,9 +34,10 @@ std::string census(const lm::Faces& faces) {
 
 bool tests_somebody_known(const lm::Faces& faces, const lm::Split& split) {
   std::set<std::string> known;
-  for (const lm::Index i : split.train) known.insert(lm::detail::at(faces.people, i));
-  return std::ranges::any_of(split.test,
-                             [&](lm::Index i) { return known.contains(lm::detail::at(faces.people, i)); });
+  for (const lm::Index i : split.train) known.insert(lm::detail::canonical(lm::detail::at(faces.people, i)));
+  return std::ranges::any_of(split.test, [&](lm::Index i) {
+    return known.contains(lm::detail::canonical(lm::detail::at(faces.people, i)));
+  });
 }
 
 Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {

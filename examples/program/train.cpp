@@ -35,11 +35,12 @@ void require_nobody_lost(const std::filesystem::path& model, const lm::Faces& so
   } catch (const lm::FileError& error) {
     lm::detail::fail(error.what(), ". To replace it, remove it first");
   }
-  const std::set<std::string_view> kept(source.people.begin(), source.people.end());
+  std::set<std::string> kept;
+  for (const std::string& name : source.people) kept.insert(lm::detail::canonical(name));
   for (const lm::Person& person : people) {
     lm::detail::require(
-        person.trained > 0 || kept.contains(person.name), '"', person.name, "\" was enrolled in ",
-        model.string(),
+        person.trained > 0 || kept.contains(lm::detail::canonical(person.name)), '"', person.name,
+        "\" was enrolled in ", model.string(),
         " but is not in the source, and would be lost: add their photos, forget them first, or choose "
         "another name for the model");
   }

@@ -19,7 +19,7 @@ extern const lm::Image frame;
 extern const std::vector<lm::Image> probes;
 extern const lm::Image tiny;
 extern const std::vector<lm::Image> images;
-extern const std::vector<lm::Image> frames;
+extern const std::vector<lm::Plane<float>> frames;
 extern const lm::Box box;
 extern const std::vector<lm::MarkedFace> marked_faces;
 

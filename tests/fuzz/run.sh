@@ -24,7 +24,7 @@ case $parser in
     printf 'P7\nWIDTH 1\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\nab' >corpus/pam
     ;;
   model)
-    set -- -max_len=33 "$@"
+    set -- -max_len=33 -len_control=0 "$@"
     ;;
 esac
 exec "../tests/fuzz/fuzz_$parser" -max_total_time=600 -timeout=10 "$@" corpus

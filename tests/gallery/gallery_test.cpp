@@ -250,6 +250,8 @@ TEST_CASE("a name is the same however it is encoded, and one that is nearly anot
   CHECK(gallery.enrol("Zoé Č", photo(43)).new_person);
   CHECK(gallery.forget("Ｚoë  Č").templates == 2);
   lm::Faces slipped = faces::staff();
+  slipped.people[1] = "synthetic-\uFF10";
+  CHECK((lm::to_bytes(lm::train(lm::Fisherfaces{}, slipped)) == lm::to_bytes(trained())));
   slipped.people[0] = "Synthetic-0";
   CHECK_FAILS(InputError, "\"Synthetic-0\" and \"synthetic-0\"", lm::train(lm::Fisherfaces{}, slipped));
 }
@@ -266,6 +268,8 @@ TEST_CASE("enrolling many people at once is enrolling each, or nobody") {
   auto unchanged = trained();
   many.people.back() = "Synthetic-20";
   CHECK_FAILS(InputError, "differ only in case", unchanged.enrol(many));
+  many.framing = lm::Framing{};
+  CHECK_FAILS(InputError, "framed as in training", unchanged.enrol(many));
   many.people.pop_back();
   CHECK_FAILS(InputError, "a name for each", unchanged.enrol(many));
   CHECK((lm::to_bytes(unchanged) == lm::to_bytes(trained())));
@@ -302,7 +306,8 @@ TEST_CASE("past the limit of a fit, everybody is still enrolled, and strangers a
   const lm::Faces many = faces::draw({.people = 60, .photos = 4});
   const auto gallery = lm::train(lm::Fisherfaces{}, many, {.most_fitted = 120});
   CHECK(gallery.model().dimension() == 29);
-  CHECK(gallery.people().back().templates() == 4);
+  CHECK(std::ranges::count(gallery.people(), 4, &lm::Person::trained) == 30);
+  CHECK(std::ranges::count(gallery.people(), 4, &lm::Person::added) == 30);
   const faces::Tally known =
       faces::tally(gallery, faces::draw({.people = 60, .photos = 1, .first_photo = 10}));
   CHECK(known.ranked_first > 0.9);

@@ -208,7 +208,7 @@ TEST_CASE_FIXTURE(Office, "evaluate compares methods as a table, as JSON and as 
   CHECK(lines[0]["strangers_named"]["trials"] == 48);  // 4 people in each of 3 folds
   CHECK(content_of(path() / "r.html") == Mention{"<h2>eigenfaces</h2>"});
 
-  write("probes.csv", "3.pgm;synthetic-3\nstaff/synthetic-0/0.pgm;synthetic-0\n");
+  write("probes.csv", "3.pgm;synthetic-\uFF13\nstaff/synthetic-0/0.pgm;synthetic-0\n");
   const Run tested = run("lineament evaluate staff --test probes.csv --method default --crops");
   CHECK(tested.output == Mention{"100.0 (20.7-100.0)"});
   CHECK(tested.messages == Mention{"1 probe that is a copy"});

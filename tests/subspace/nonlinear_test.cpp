@@ -198,9 +198,9 @@ TEST_CASE("past their limit, the quadratic methods fit a subset and still map ev
           data.labels);
     return lm::to_bytes(fitted.model).size();
   };
-  CHECK(check(lm::KernelLda<>{.most_samples = 50}) < 60 * 24 * sizeof(float) + 2000);
-  check(lm::KernelPca<>{.linear = {.components = 6}, .most_samples = 50});
-  check(lm::LaplacianMap{.most_samples = 50});
+  CHECK(check(lm::KernelLda<>{.most_fitted = 50}) < 60 * 24 * sizeof(float) + 2000);
+  check(lm::KernelPca<>{.linear = {.components = 6}, .most_fitted = 50});
+  check(lm::LaplacianMap{.most_fitted = 50});
 }
 
 TEST_SUITE_END();

@@ -28,7 +28,6 @@ class Grid {
     }
   }
 
-  [[nodiscard]] const std::vector<Index>& sides() const { return sides_; }
   [[nodiscard]] Index axes() const { return std::ssize(sides_); }
   [[nodiscard]] Index units() const { return units_; }
 

@@ -55,7 +55,7 @@ class Execution {
   /// The same policy, but work throws `Cancelled` soon after a stop is requested.
   [[nodiscard]] Execution until(std::stop_token stop) const {
     Execution result = *this;
-    result.stop_ = std::move(stop);
+    if (stop.stop_possible()) result.stop_ = std::move(stop);
     return result;
   }
 

@@ -58,7 +58,6 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
 
   /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return dimension_; }
-  [[nodiscard]] const Models& subspaces() const { return models_; }
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] Store& store() { return store_; }
 

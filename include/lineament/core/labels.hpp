@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <concepts>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/random.hpp>
+#include <lineament/core/text.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
@@ -33,10 +33,10 @@ inline Index count_classes(Labels labels, Index samples, Index known = 0) {
 
 /// A label for each name, numbered in the order in which they first appear.
 inline std::vector<Index> number_people(const std::vector<std::string>& names) {
-  std::unordered_map<std::string_view, Index> numbers;
+  std::unordered_map<std::string, Index> numbers;
   std::vector<Index> labels;
   for (const std::string& name : names)
-    labels.push_back(numbers.try_emplace(name, std::ssize(numbers)).first->second);
+    labels.push_back(numbers.try_emplace(detail::canonical(name), std::ssize(numbers)).first->second);
   return labels;
 }
 

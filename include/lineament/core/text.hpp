@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace lineament::detail {
 
@@ -104,12 +105,23 @@ inline std::string canonical(std::string_view text) {
   return result;
 }
 
-/// `canonical`, in lower case if Latin, and without a last full stop.
+/// `canonical`, with A to Z in lower case, and without a last full stop.
 inline std::string folded(std::string_view text) {
   std::string plain = lower_case(canonical(text));
   if (plain.ends_with('.')) plain.pop_back();
   return plain;
 }
+
+/// The first spelling of each `canonical` name stands for the rest.
+class Spellings {
+ public:
+  const std::string& operator()(std::string_view name) {
+    return first_.try_emplace(canonical(name), name).first->second;
+  }
+
+ private:
+  std::unordered_map<std::string, std::string> first_;
+};
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();

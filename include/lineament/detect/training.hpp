@@ -227,7 +227,7 @@ class DetectorTrainer {
 inline FaceDetector train_detector(const Landmarks& landmarks, std::span<const MarkedFace> faces,
                                    std::span<const Image> backgrounds, const DetectorOptions& options = {},
                                    const Execution& policy = {}) {
-  const Execution stoppable = options.stop.stop_possible() ? policy.until(options.stop) : policy;
+  const Execution stoppable = policy.until(options.stop);
   return detail::DetectorTrainer(landmarks, faces, backgrounds, options, stoppable).train();
 }
 

@@ -23,7 +23,7 @@ class WindowDetector {
   static constexpr double face = 24;
 
   /// The most pixels that the first scale may have.
-  static constexpr double most_pixels = 1 << 26;
+  static constexpr double max_pixels = 1 << 26;
 
   explicit WindowDetector(Cascade cascade) : cascade_(std::move(cascade)) {
     detail::require(cascade_.side() == window, "expected a window of ", window, " cells a side, got ",
@@ -61,7 +61,7 @@ class WindowDetector {
                              const Execution& policy) -> std::invoke_result_t<Visit, Channels, Size> {
     const double zoom = face / search.smallest_in(image.size());
     detail::require(
-        zoom * zoom * static_cast<double>(image.size().area()) <= most_pixels &&
+        zoom * zoom * static_cast<double>(image.size().area()) <= max_pixels &&
             zoom * static_cast<double>(std::max(image.size().width, image.size().height)) <= max_image_side,
         "the ", image.size(), " image is too large to search for faces so small: raise the smallest size");
     const Size largest = zoomed(image.size(), zoom);

@@ -128,9 +128,13 @@ Evaluation evaluate(std::string method, const Train& train, const Labelled<Sampl
   double probed = 0;
   for (const Split& split : splits) {
     if (split.test.empty()) continue;
-    const Labelled<Samples> training = subset(all, split.train);
-    const Labelled<Samples> probes = subset(all, split.test);
-    const auto gallery = detail::timed(result.training_seconds, [&] { return train(training); });
+    Labelled<Samples> training = subset(all, split.train);
+    Labelled<Samples> probes = subset(all, split.test);
+    detail::Spellings usual;
+    for (std::string& name : training.people) name = usual(name);
+    for (std::string& name : probes.people) name = usual(name);
+    const auto gallery =
+        detail::timed(result.training_seconds, [&] { return train(std::as_const(training)); });
     const auto answers =
         detail::timed(result.probe_seconds, [&] { return gallery.identify(probes.samples, Top{1}, policy); });
     result.trials.add(gallery.score(probes.samples, policy), gallery.people(), probes.people);

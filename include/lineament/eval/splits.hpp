@@ -77,10 +77,18 @@ inline std::vector<Split> k_fold(Labels labels, Index folds, SplitBy by = SplitB
 template <class Samples>
 Labelled<Samples> subset(const Labelled<Samples>& all, const std::vector<Index>& chosen) {
   Labelled<Samples> some{.framing = all.framing};
+  Index count = 0;
+  if constexpr (ImageRange<Samples>) {
+    count = std::ssize(all.samples);
+  } else {
+    count = all.samples.cols();
+  }
   for (const Index i : chosen) {
-    some.people.push_back(all.people.at(detail::to_size(i)));
-    if (!all.sources.empty()) some.sources.push_back(all.sources.at(detail::to_size(i)));
-    if constexpr (ImageRange<Samples>) some.samples.push_back(all.samples.at(detail::to_size(i)));
+    detail::require(i >= 0 && i < std::min(count, std::ssize(all.people)), "expected one of ", count,
+                    " named samples, got number ", i);
+    some.people.push_back(detail::at(all.people, i));
+    if (i < std::ssize(all.sources)) some.sources.push_back(detail::at(all.sources, i));
+    if constexpr (ImageRange<Samples>) some.samples.push_back(detail::at(all.samples, i));
   }
   if constexpr (!ImageRange<Samples>) some.samples = select_columns(all.samples, chosen);
   return some;

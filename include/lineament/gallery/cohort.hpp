@@ -43,6 +43,14 @@ struct Cohort {
     require(most >= 100, "expected a limit of at least 100 samples to fit to, got ", most);
     const Selection own(labels, [&](Index label) { return is_member(label); });
     teachers = balanced_subset(own.labels, most);
+
+    // To somebody who is not in the fit, strangers come as close as to a newcomer.
+    std::vector<bool> seen(people.size());
+    for (const Index i : teachers) at(seen, at(labels, i)) = true;
+    for (Index i = 0; i < members(); ++i) {
+      if (!at(seen, i)) std::swap(at(people, i).trained, at(people, i).added);
+    }
+
     const Selection others(labels, [&](Index label) { return !is_member(label) && fits_strangers(); });
     for (const Index i : balanced_subset(others.labels, most)) teachers.push_back(at(others.samples, i));
   }
@@ -139,7 +147,7 @@ class CohortBuilder {
     for (Index i = 0; i < batch.count(); ++i) {
       const std::string& name = at(data.people, i);
       if (!strangers) require_name(name);
-      entries_.push_back({.name = name,
+      entries_.push_back({.name = usual_(name),
                           .source = i < std::ssize(data.sources) ? at(data.sources, i) : std::string_view(),
                           .number = i + 1,
                           .stranger = strangers,
@@ -173,6 +181,7 @@ class CohortBuilder {
   }
 
   const Execution& policy_;
+  Spellings usual_;
   Batch samples_;
   std::vector<Entry> entries_;
 };

@@ -101,9 +101,6 @@ class FittedPipeline {
   /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return learned_.dimension(); }
 
-  /// The model of each `SubspaceModel` stage, in a tuple.
-  [[nodiscard]] const auto& subspaces() const { return learned_.subspaces(); }
-
   [[nodiscard]] Index people() const { return learned_.store().people(); }
   [[nodiscard]] std::optional<double> perfect_score() const {
     return lineament::perfect_score(learned_.store());

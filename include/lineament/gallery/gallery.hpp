@@ -133,6 +133,9 @@ class Gallery {
     detail::require(batch.count() > 0 && batch.count() == std::ssize(people.people),
                     "expected samples to enrol, and a name for each, got ", batch.count(), " and ",
                     people.people.size());
+    detail::require(
+        people.framing == framing_,
+        "expected the newcomers to be framed as in training: both as crops, or both as portraits");
     return enrol_batch(batch, people.people, policy);
   }
 
@@ -186,7 +189,8 @@ class Gallery {
     std::vector<Person> spellings;
     std::vector<Index> labels(names.size());
     Index next = size();
-    for (const std::vector<Index>& own : members_of(number_people(names))) {
+    const Groups albums = members_of(number_people(names));
+    for (const std::vector<Index>& own : albums) {
       const std::string& name = detail::at(names, own.front());
       require_name(name);
       const Index like = people_.find_like(name);
@@ -200,12 +204,11 @@ class Gallery {
         ++person.added;
         person.shadowed += Index{batch.shadowed(i)};
       }
-      if constexpr (std::same_as<Batch, detail::ImageBatch>)
-        person.floor = std::max(person.floor,
-                                detail::floor_for(model_, calibration_, number, batch.select(own), policy));
       changes.emplace_back(number, std::move(person));
     }
     require_distinct_names(spellings);
+    if constexpr (std::same_as<Batch, detail::ImageBatch>)
+      detail::raise_floors(changes, model_, calibration_, batch, albums, policy);
 
     Enrolment report{.new_person = next > size(), .lookalikes = {}};
     const auto results = identify_batch(batch, Top{2}, thresholds_, policy);

@@ -9,8 +9,11 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/labels.hpp>
+#include <lineament/core/leaders.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/roster.hpp>
 
 namespace lineament::detail {
 
@@ -24,33 +27,45 @@ void require_enrollable(const Batch& samples, Index i, std::string_view name,
           " pixels a side; use one of at least ", calibration.least_side(), " pixels");
 }
 
-/// What the person must score once these photos are enrolled. It is for matchers like the cosine, and a
+/// Sets what each person must score once their album is enrolled. It is for matchers like the cosine, and a
 /// shipped reference has an allowance of its own. The constants are on the scale of the tails.
 template <class Model>
-std::optional<double> floor_for(const Model& model, const Calibration& calibration, Index person,
-                                const ImageBatch& photos, const Execution& policy) {
+void raise_floors(Roster::Changes& people, const Model& model, const Calibration& calibration,
+                  const ImageBatch& photos, const Groups& albums, const Execution& policy) {
   constexpr double leeway =
       0.65;  // a match may have about twice the gap that the photos have among themselves
   constexpr double steady = 2.2;     // what is assumed of a lone photo
   constexpr double steadiest = 2.6;  // closer photos are near copies, which say no more
   const ScoreScale scale = calibration.tails().scale;
-  if (!calibration.can_name() || scale.perfect != 1 || calibration.evidence().reference) return std::nullopt;
+  if (!calibration.can_name() || scale.perfect != 1 || calibration.evidence().reference) return;
 
-  const auto mean_against = [&](const Model& holder, Index owner, Index first) {
-    const Index count = std::min<Index>(photos.count() - first, 16);
-    const auto scores = holder.score(photos.select(numbers_from(first, count)), policy);
-    double sum = 0;
-    for (Index j = 0; j < count; ++j) sum += scale.stretch(static_cast<double>(scores(owner, j)));
-    return sum / static_cast<double>(count);
-  };
-  double closeness = steady;
-  if (photos.count() > 1) {
-    Model trial = model;
-    trial.enrol(photos.select({0}), std::vector{model.people()}, policy);
-    closeness = mean_against(trial, model.people(), 1);
+  // In a copy of the model, the first photo of each album of several stands for a person of its own.
+  std::vector<Index> firsts;
+  for (const std::vector<Index>& album : albums) {
+    if (album.size() > 1) firsts.push_back(album.front());
   }
-  if (person < model.people()) closeness = std::max(closeness, mean_against(model, person, 0));
-  return scale.restore(std::min(closeness, steadiest) - leeway);
+  std::optional<Model> trial;
+  if (!firsts.empty())
+    trial.emplace(model).enrol(photos.select(firsts), numbers_from(model.people(), std::ssize(firsts)),
+                               policy);
+
+  Index stand_in = model.people();
+  auto album = albums.begin();
+  for (auto& [number, person] : people) {
+    const auto mean_against = [&](const Model& holder, Index owner, Index first) {
+      const auto some = album->begin() + first;
+      const auto scores = lineament::score_of(
+          holder, owner, photos.select({some, some + std::min<Index>(album->end() - some, 16)}), policy);
+      double sum = 0;
+      for (Index j = 0; j < scores.cols(); ++j) sum += scale.stretch(static_cast<double>(scores(0, j)));
+      return sum / static_cast<double>(scores.cols());
+    };
+    double closeness = album->size() > 1 ? mean_against(*trial, stand_in++, 1) : steady;
+    if (number < model.people()) closeness = std::max(closeness, mean_against(model, number, 0));
+    person.floor =
+        std::max(person.floor, std::optional(scale.restore(std::min(closeness, steadiest) - leeway)));
+    ++album;
+  }
 }
 
 }  // namespace lineament::detail

@@ -38,7 +38,7 @@ struct Person {
   /// Those among them that are in shadow, and so attract strangers in a like shadow.
   Index shadowed = 0;
 
-  /// Set at enrolment by `floor_for`: a clear probe must pass this too, whatever the gallery's threshold.
+  /// Set at enrolment by `raise_floors`: a clear probe must pass this too, whatever the gallery's threshold.
   std::optional<double> floor{};
 
   [[nodiscard]] Index templates() const { return trained + added; }

@@ -50,7 +50,7 @@ template <class Recipe, class Scalar, class Samples, class Others>
 Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& people,
                                  const Labelled<Others>* strangers, const TrainOptions& options,
                                  const Execution& unstoppable) {
-  const Execution policy = options.stop.stop_possible() ? unstoppable.until(options.stop) : unstoppable;
+  const Execution policy = unstoppable.until(options.stop);
   const auto report = [&](std::string_view step, Index done, Index total) {
     if (options.progress) options.progress({step, done, total});
   };

@@ -39,7 +39,9 @@ struct Augment {
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(Plane<Scalar> image, Index view = 0) const {
     if (view == 0) return image;
-    return views.at(detail::to_size(view - 1)).filter(image);
+    detail::require(view > 0 && view <= std::ssize(views), "expected one of ", views.size(),
+                    " views, got number ", view);
+    return detail::at(views, view - 1).filter(image);
   }
 
   /// A fitted pipeline has no use for the options.

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -27,9 +26,8 @@ inline std::vector<FaceFile> list_faces(const std::filesystem::path& source,
       auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
                                                          : detail::list_lines(source, unnamed);
       detail::require(!files.empty(), "it holds no face");
-      std::unordered_map<std::string, std::string> spellings;  // the first of each name stands for the rest
-      for (FaceFile& file : files)
-        file.person = spellings.try_emplace(detail::canonical(file.person), file.person).first->second;
+      detail::Spellings usual;
+      for (FaceFile& file : files) file.person = usual(file.person);
       return files;
     } catch (const std::filesystem::filesystem_error& error) {
       detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());

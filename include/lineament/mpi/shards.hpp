@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <string>
@@ -16,7 +17,8 @@
 
 namespace lineament::mpi {
 
-/// This process's share of the people, when each has trained or loaded the same gallery.
+/// This process's share of the people, when each has trained or loaded the same gallery. It forgets the rest
+/// one by one, so share out a gallery while it is small, and enrol afterwards.
 template <class Model>
 Gallery<Model> shard_of(Gallery<Model> whole, const Communicator& processes = Communicator()) {
   const std::vector<Person> people = whole.people();
@@ -57,7 +59,7 @@ std::vector<Identification> identify(const Gallery<Model>& shard, const Probes& 
   std::tuple<std::vector<Identification>, std::optional<std::string>> own;
   try {
     std::get<0>(own) = shard.identify_among(everybody, probes, top, policy);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     std::get<1>(own) = error.what();
   }
 

@@ -153,7 +153,7 @@ struct Kernelised {
   Linear linear{};
   Function kernel{};
   /// Fitting is quadratic in the samples, in memory too, so beyond this it takes a `balanced_subset`.
-  Index most_samples = 3000;
+  Index most_fitted = 3000;
 
   static std::string tag() {
     return std::string(Linear::tag()) + "(" + Function::tag() +
@@ -165,7 +165,7 @@ struct Kernelised {
   [[nodiscard]] auto fit_and_project(const Matrix<Scalar>& samples, Labels labels,
                                      const Execution& policy) const
       -> Projected<KernelProjection<Scalar, Function, Format>, Scalar> {
-    return fit_to_subset(samples, labels, most_samples, [&](const Matrix<Scalar>& some, Labels classes) {
+    return fit_to_subset(samples, labels, most_fitted, [&](const Matrix<Scalar>& some, Labels classes) {
       detail::KernelMap<Scalar, Function, Format> map(kernel, Centred<Scalar>(some));
       const Matrix<Scalar> values = map(some, policy);
       const LinearProjection<Scalar> projection =

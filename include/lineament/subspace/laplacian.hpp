@@ -30,7 +30,7 @@ struct LaplacianMap {
   /// By default as for `Lda`, or 20 if there are not two classes.
   std::optional<Index> components = std::nullopt;
   /// The graph takes quadratic time, so beyond this it is of a `balanced_subset`.
-  Index most_samples = 10'000;
+  Index most_fitted = 10'000;
 
   static std::string tag() { return "laplacian"; }
 
@@ -45,7 +45,7 @@ struct LaplacianMap {
                                              const Execution& policy = {}) const {
     detail::require_shrinkage(shrinkage);
     return fit_to_subset(
-        samples, use_labels ? labels : Labels{}, most_samples,
+        samples, use_labels ? labels : Labels{}, most_fitted,
         [&](const Matrix<Scalar>& some, Labels classes) { return fit_all(some, classes, policy); });
   }
 
