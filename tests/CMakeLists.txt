@@ -3,7 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
-set(suites core kernels image features cluster regress subspace match superres detect gallery eval recipes models real_sets io fpga)
+set(suites core kernels image features cluster regress subspace match superres detect detector_training gallery eval
+           recipes models real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")

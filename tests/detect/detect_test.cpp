@@ -197,7 +197,7 @@ TEST_CASE("the smallest face follows the image and the option") {
   CHECK_FAILS(InputError, "supply boxes", lm::face_detector().searching({11}).detect(far.draw()));
 }
 
-TEST_CASE("a detector trained on drawn faces finds other people") {
+TEST_CASE("a detector trained on drawn faces finds other people" * doctest::test_suite("detector_training")) {
   std::vector<lm::MarkedFace> faces;
   std::vector<lm::Image> backgrounds;
   for (Index i = 0; i < 160; ++i) {

@@ -5,6 +5,7 @@
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"
+#include "support/faces.hpp"
 #include "support/folder.hpp"
 
 namespace models_test {
@@ -34,6 +35,24 @@ TEST_CASE("a kept model of each method gives its scores, and is saved again to t
       CHECK(gallery.identify(probes[0]).person.value_or("-") == named);
     });
     CHECK((lm::detail::as_text(lm::to_bytes(gallery)) == content_of(kept / (method + ".lmt"))));
+  }
+}
+
+TEST_CASE("fields that would crash or exhaust memory are refused, even under a sound checksum") {
+  const lm::Neighbours<lm::Cosine, float> nobody(3);
+  CHECK_FAILS(
+      FileError, "a mean of 3 values",
+      lm::load<lm::NearestAndMeanStore<float>>(lm::to_bytes(std::tuple{nobody, lm::Matrix<float>()})));
+  for (const auto& sides : {std::tuple{60000, 64, 0}, {1, 60000, 0}})
+    CHECK_FAILS(FileError, "2048 pixels a side", lm::load<lm::Resize>(lm::to_bytes(sides)));
+  CHECK_FAILS(InputError, "2048 pixels a side", lm::to_bytes(lm::Resize{1, 60000}));
+}
+
+TEST_CASE("every method fits and ranks on this processor") {
+  for (const std::string_view method : lm::BuiltInMethods::methods) {
+    CAPTURE(method);
+    const auto gallery = lm::train_method(method, faces::staff(), {}, {.calibrate = false});
+    CHECK(faces::tally(gallery, faces::probes()).ranked_first > 0.9);
   }
 }
 

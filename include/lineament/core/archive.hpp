@@ -53,10 +53,11 @@ concept Tuple = requires {
 
 /// No bytes of the file stand behind a size, so a damaged one could ask for any amount of memory.
 inline Size storable(Size size) {
-  constexpr Index most = Index{1} << 22;
-  require(size.width >= 0 && size.height >= 0 && size.height <= most &&
-              size.width <= most / std::max<Index>(size.height, 1),
-          "expected a model whose images and vectors have at most ", most, " values, got ", size);
+  constexpr Index side = 2048;
+  require(size.width >= 0 && size.height >= 0 && size.width <= side &&
+              size.height <= (size.width == 1 ? side * side : side),
+          "expected a model whose images have at most ", side,
+          " pixels a side, and whose vectors have at most ", side * side, " values, got ", size);
   return size;
 }
 

@@ -19,8 +19,8 @@ class NearestAndMeanStore {
 
   NearestAndMeanStore(Neighbours<Cosine, Scalar> nearest, Matrix<Scalar> sums)
       : nearest_(std::move(nearest)) {
-    detail::require(sums.cols() == people(), "expected a mean for each of ", people(), " people, got ",
-                    sums.cols());
+    detail::require(sums.cols() == people() && sums.rows() == nearest_.length(), "expected a mean of ",
+                    nearest_.length(), " values for each of ", people(), " people");
     commit(std::move(sums), [] {});
   }
 

@@ -31,6 +31,7 @@ class Neighbours {
     templates_ = kernels::Panels<Scalar>(prepared(Matrix<Scalar>(length, 0), {}).rows());
   }
 
+  [[nodiscard]] Index length() const { return length_; }
   [[nodiscard]] Index people() const { return owners_.people(); }
   [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(metric_); }
   [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const {
