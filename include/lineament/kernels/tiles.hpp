@@ -165,7 +165,8 @@ Matrix<T> all_pairs(const Panels<T>& left, const MatrixView<T>& right, const Exe
   const Index block_terms = std::clamp<Index>(left.rows(), 1, block) * right.rows();
   const Index width =
       std::min(32 * detail::ceil_div(terms_per_task / 32, block_terms), std::max<Index>(columns, 1));
-  const Index height = block * detail::ceil_div(terms_per_task / width, block_terms);
+  const Index height =
+      block * std::min(detail::ceil_div(terms_per_task / width, block_terms), left.rows() / block + 1);
   const Index strips = detail::ceil_div(columns, width);
 
   policy.run(strips * detail::ceil_div(left.rows(), height), [&](Index task) {
