@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
-set(suites core kernels image features cluster regress subspace match superres detect detector_training gallery eval
+set(suites core kernels image features cluster regress subspace match superres detect detector_training photos gallery eval
            recipes models real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)

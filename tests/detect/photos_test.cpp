@@ -15,7 +15,7 @@ using lm::Index;
 using lm::testing::DrawnScene;
 using lm::testing::Figure;
 
-TEST_SUITE_BEGIN("detect");
+TEST_SUITE_BEGIN("photos");
 
 namespace {
 

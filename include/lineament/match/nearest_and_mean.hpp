@@ -46,7 +46,8 @@ class NearestAndMeanStore {
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
     kernels::require_length(probes, sums_.rows());
     const Matrix<Scalar> nearest = nearest_.score(probes, policy);
-    return (nearest + Cosine::scores<Scalar>(means_, directions(probes), policy)) / 2;
+    return (nearest + Cosine::scores<Scalar>(means_, directions(probes), policy)) *
+           Scalar{0.5};  // ARMv7 divides roughly
   }
 
   /// Exactly the best of `score`. The nearest templates are searched for a few more people than are wanted,
