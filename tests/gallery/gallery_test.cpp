@@ -252,6 +252,7 @@ TEST_CASE("a name is the same however it is encoded, and one that is nearly anot
   lm::Faces slipped = faces::staff();
   slipped.people[1] = "synthetic-\uFF10";
   CHECK((lm::to_bytes(lm::train(lm::Fisherfaces{}, slipped)) == lm::to_bytes(trained())));
+  slipped = faces::staff();
   slipped.people[0] = "Synthetic-0";
   CHECK_FAILS(InputError, "\"Synthetic-0\" and \"synthetic-0\"", lm::train(lm::Fisherfaces{}, slipped));
 }

@@ -42,10 +42,9 @@ class Owners {
   /// Calls erase(i) for each of the person's templates, which is to put the last template in its place.
   template <class Erase>
   void forget(Index person, const Erase& erase) {
-    const std::vector<Index> own = templates_of(person);
-    for (auto i = own.rbegin(); i != own.rend(); ++i) {
-      erase(*i);
-      detail::at(labels_, *i) = labels_.back();
+    for (std::vector<Index> own = templates_of(person); !own.empty(); own.pop_back()) {
+      erase(own.back());
+      detail::at(labels_, own.back()) = labels_.back();
       labels_.pop_back();
     }
     for (Index& label : labels_) label -= static_cast<Index>(label > person);
