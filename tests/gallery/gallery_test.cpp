@@ -316,6 +316,12 @@ TEST_CASE("past the limit of a fit, everybody is still enrolled, and strangers a
   CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
 }
 
+TEST_CASE("training and calibration give the same bytes on threads") {
+  lm::ThreadPool pool(3);
+  CHECK((lm::to_bytes(lm::train(lm::Fisherfaces{}, faces::staff(), {}, lm::Threads(pool))) ==
+         lm::to_bytes(trained())));
+}
+
 TEST_CASE("a failed fit leaves a recipe as it was, and a second fit is a fresh one") {
   const lm::Fisherfaces recipe;
   CHECK_FAILS(InputError, "lbph", lm::train(recipe, faces::draw({.people = 1})));

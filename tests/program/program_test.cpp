@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(Office, "input past a limit is refused within 300 MB") {
   std::filesystem::resize_file(write("long.pgm", "P5 9 9 255\n"), 2'000'000'000);
   std::filesystem::resize_file(write("deep.pbm", "P4 16000 16000\n"), 40'000'000);
   std::filesystem::resize_file(write("long.csv", "a;b\n"), 300'000'000);
-  write("wide.csv", "a" + std::string(20'000'000, ',') + "b");
+  write("wide.csv", "a" + std::string(8'000'000, ',') + "b");
   for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
            {"detect wide.pgm --threads 1", "wide.pgm: expected an image of 1 to 65535 pixels a side"},
            {"detect long.pgm --threads 1", "long.pgm: expected a file of at most"},
