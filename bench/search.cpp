@@ -43,10 +43,12 @@ void load(benchmark::State& state) {
 
 void enrol_and_forget(benchmark::State& state) {
   auto gallery = million_people();
-  repeat(state, [&] {
+  const auto visit = [&] {
     gallery.enrol("Ada", million_embeddings().probes.col(0));
     return gallery.forget("Ada");
-  });
+  };
+  visit();  // a copy has no room to spare, so this moves its templates
+  repeat(state, visit);
 }
 
 [[maybe_unused]] const bool added = [] {

@@ -126,6 +126,10 @@ LINEAMENT_KERNEL inline void vector_loop(Index count, Step step) {
 #endif
     for (Index i = 0; i < length; ++i) step(first + i);
   };
+#if !defined(__clang__)
+  // Hoisted out of an enclosing loop, the trip counts would no longer be known to be whole.
+  if (!__builtin_constant_p(count)) asm volatile("" : "+r"(count));
+#endif
   stretch(0, count & -64);
   stretch(count & -64, count & 48);
   stretch(count & -16, count & 8);
