@@ -246,6 +246,19 @@ TEST_CASE("the old file survives a save that fails") {
     }
   }
   CHECK((lm::load<Record>(folder / "m") == record()));
+  lm::save(record(), folder / "m");
+  CHECK(folder.entries() == 1);  // what a crash left is gone
+}
+
+TEST_CASE("saves to one file at once each leave a whole model") {
+  const Folder folder;
+  lm::ThreadPool pool(4);
+  lm::Threads(pool).for_each(100, [&](Index i) {
+    lm::save(record(1000 + i), folder / "m");
+    const auto loaded = lm::load<Record>(folder / "m");
+    CHECK((loaded == record(std::get<2>(loaded).cols())));
+  });
+  CHECK(folder.entries() == 1);
 }
 
 TEST_CASE("saving keeps a symbolic link, and refuses what is not a file") {

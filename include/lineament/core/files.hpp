@@ -5,7 +5,6 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -21,6 +20,7 @@
 #include <unistd.h>
 
 #include <lineament/core/archive.hpp>
+#include <lineament/core/checksum.hpp>
 #include <lineament/core/errors.hpp>
 
 namespace lineament {
@@ -106,6 +106,35 @@ inline void write_all(const FileDescriptor& file, std::span<const std::byte> byt
   }
 }
 
+/// Waits for the file's lock. False if its last holder has meanwhile replaced or removed what the path names.
+inline bool lock_in_place(const FileDescriptor& file, const std::filesystem::path& path) {
+  struct stat locked {};
+  struct stat current {};
+  require_call(::flock(file.number(), LOCK_EX) == 0 && ::fstat(file.number(), &locked) == 0, "lock it");
+  return ::stat(path.c_str(), &current) == 0 && locked.st_dev == current.st_dev &&
+         locked.st_ino == current.st_ino;
+}
+
+/// Makes a new file for its owner only, and locks it. One that is there already is waited for, and removed if
+/// its writer died, so that no templates outlive their model in it.
+inline FileDescriptor begin_draft(const std::filesystem::path& draft) {
+  while (true) {
+    const int fresh = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (fresh >= 0 || errno != EEXIST) {
+      FileDescriptor file(fresh, "write in its folder");
+      if (lock_in_place(file, draft)) return file;
+      continue;
+    }
+    blaming(draft.filename().string(), [&] {
+      const int old = ::open(draft.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+      if (old < 0 && errno == ENOENT) return;
+      const FileDescriptor file(old, "remove this unfinished save");
+      if (lock_in_place(file, draft))
+        require_call(::unlink(draft.c_str()) == 0, "remove this unfinished save");
+    });
+  }
+}
+
 /// Afterwards, even after a crash, the path holds all of the old content or all of the new, and a new
 /// file is readable by its owner only. A symbolic link stays, and its target is replaced.
 inline void replace_file(const std::filesystem::path& path,
@@ -117,14 +146,15 @@ inline void replace_file(const std::filesystem::path& path,
   require<FileError>(fs::is_regular_file(target, error) || !fs::exists(target, error),
                      "cannot write it: it is not an ordinary file");
 
-  std::string temporary = (target.parent_path() / ".lineament-XXXXXX").string();
-  const FileDescriptor file(::mkostemp(temporary.data(), O_CLOEXEC), "write in its folder");  // mode 0600
+  const std::string name = target.filename().string();
+  const fs::path draft = target.parent_path() / text(".lineament-", checksum(std::as_bytes(std::span(name))));
+  const FileDescriptor file = begin_draft(draft);
   try {
     content([&](std::span<const std::byte> bytes) { write_all(file, bytes); });
     require_call(::fsync(file.number()) == 0, "write it");
-    require_call(::rename(temporary.c_str(), target.c_str()) == 0, "replace it");
+    require_call(::rename(draft.c_str(), target.c_str()) == 0, "replace it");
   } catch (...) {
-    ::unlink(temporary.c_str());
+    ::unlink(draft.c_str());
     throw;
   }
   // The new content is in place, so a folder that cannot be flushed is no failure.
@@ -145,13 +175,7 @@ class FileLock {
   static detail::FileDescriptor acquire(const std::filesystem::path& path) {
     while (true) {
       detail::FileDescriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC), "open it");
-      struct stat locked {};
-      struct stat current {};
-      detail::require_call(::flock(file.number(), LOCK_EX) == 0 && ::fstat(file.number(), &locked) == 0 &&
-                               ::stat(path.c_str(), &current) == 0,
-                           "lock it");
-      // The last holder may have replaced the file while we waited.
-      if (locked.st_dev == current.st_dev && locked.st_ino == current.st_ino) return file;
+      if (detail::lock_in_place(file, path)) return file;
     }
   }
 
