@@ -174,7 +174,7 @@ TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
         "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s,
         ",path,person\n0,a/1.gif,Ada L\n1,b/2.gif,Bo\n"s, ";a/1.gif;Ada L\n;b/2.gif;Bo\n"s,
         "class,path,person\n5B,a/1.gif,Ada L\n,b/2.gif,Bo\n"s,
-        "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n#Cy;a/1.gif\nBo;b/2.gif\n"s, utf16,
+        "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n# Cy; left\nBo;b/2.gif\n"s, utf16,
         "Ada L;a\\1.gif\nBo;b/2.gif\n"s}) {
     CHECK_MESSAGE((lm::list_faces(folder.write("list.csv", list)) == expected), list);
   }
@@ -188,6 +188,9 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "line 2: expected path;person", read("1.gif;Ada\n1.gif\n"));
   CHECK_FAILS(FileError, "line 1: expected 2 fields, got 3", read("1.gif,Lovelace, Ada\n"));
   CHECK_FAILS(FileError, "save the list as UTF-8", read("1.gif;Zo\xEB\n"));
+  CHECK_FAILS(FileError, "line 3: the row begins with #", read("person;path\nAda;1.gif\n#7;1.gif\n"));
+  CHECK_FAILS(FileError, "line 1: the row begins with #", read("#7;1.gif\nAda;1.gif\n"));
+  CHECK(read("#1.gif;Bo\n1.gif;#7\n").at(0).person == "#7");
   CHECK_FAILS(FileError, "could be the person", read("path;class;name\n1.gif;5B;Ada\n"));
   CHECK_FAILS(FileError, "line 2: expected at most", read("1.gif;Ada\n" + std::string(70'000, ';')));
   CHECK_FAILS(FileError, "line 4000001: expected at most", read(std::string(4'000'001, '\n')));

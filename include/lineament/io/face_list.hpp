@@ -114,7 +114,10 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
           columns = ListColumns{.path = 1, .person = 0};
       }
       if (!row.fields[0].starts_with('#') || is_file(0))
-        files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
+        return files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
+      require(
+          !is_file(columns.value_or(ListColumns{.path = files.empty() ? 1U : 0U}).path),
+          "the row begins with # but names a file: delete it if it is a comment, or else put the path first");
     });
   });
   return files;
