@@ -108,6 +108,15 @@ TEST_CASE("a balanced subset keeps to its limit, and shows how its classes vary"
   });
 }
 
+TEST_CASE("large classes take the room in a balanced subset that small ones leave") {
+  std::vector<Index> labels = lm::detail::numbers_from(0, 50);
+  for (Index i = 0; i < 1000; ++i) labels.push_back(50 + i % 2);
+  const std::vector<Index> chosen = lm::balanced_subset(labels, 450);
+  CHECK(chosen.size() == 450);
+  for (const Index label : {50, 51})
+    CHECK(std::ranges::count(chosen, label, [&](Index i) { return lm::detail::at(labels, i); }) == 200);
+}
+
 TEST_CASE("the leaders are the start of the sorted scores, with ties in order") {
   check_property([] {
     const lm::Matrix<float> scores = (3 * lm::Random(0).normal(any_from(1, 200), 1)).array().round();

@@ -89,9 +89,17 @@ struct Selection {
 inline std::vector<Index> balanced_subset(Labels labels, Index most) {
   if (std::ssize(labels) <= most) return detail::numbers_from(0, std::ssize(labels));
   const Index classes = std::ranges::max(labels) + 1;
-  const Index each = std::max<Index>(8, most / classes);
   std::vector<Index> room(detail::to_size(classes));
-  for (const Index label : labels) detail::at(room, label) = std::min(detail::at(room, label) + 1, each);
+  for (const Index label : labels) ++detail::at(room, label);
+
+  // What a small class cannot use of an even share goes to the larger ones.
+  std::vector<Index> sizes = room;
+  std::sort(sizes.begin(), sizes.end());
+  Index left = most;
+  auto large = sizes.begin();
+  while (*large <= left / (sizes.end() - large)) left -= *large++;
+  const Index each = std::max<Index>(8, left / (sizes.end() - large));
+  for (Index& size : room) size = std::min(size, each);
 
   Random random(0);
   for (const Index label : random.permutation(classes))
