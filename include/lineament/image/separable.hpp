@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include <lineament/core/types.hpp>
 #include <lineament/kernels/dispatch.hpp>
@@ -17,32 +19,40 @@ struct Mix {
   const Scalar* weights;
   Index taps;
 
-  template <class Isa>
-  LINEAMENT_KERNEL void into(Isa /*isa*/, Scalar* out, Index width) const {
+  /// finish(sums, x) may change the sums from x on, before they are stored.
+  template <class Isa, class... Finish>
+  LINEAMENT_KERNEL void into(Isa /*isa*/, Scalar* out, Index width, Finish... finish) const {
     constexpr int lanes = Isa::template lanes<Scalar>;
-    width >= lanes ? stretch<lanes>(out, width) : stretch<1>(out, width);
+    Index x = 0;
+    if (width < lanes) {
+      for (; x < width; x += 2) stretch<1>(out, x, width, std::make_index_sequence<2>{}, finish...);
+      return;
+    }
+    for (; x + 2 * lanes < width; x += 4 * lanes)
+      stretch<lanes>(out, x, width, std::make_index_sequence<4>{}, finish...);
+    if (x < width) stretch<lanes>(out, x, width, std::make_index_sequence<2>{}, finish...);
   }
 
  private:
-  /// Two independent sums at a time. The last pair overlaps the one before it.
-  template <int Lanes>
-  LINEAMENT_KERNEL void stretch(Scalar* out, Index width) const {
-    using Values = kernels::Pack<Scalar, Lanes>;
-    for (Index x = 0; x < width; x += Index{2} * Lanes) {
-      const Index left = std::min(x, width - Lanes);
-      const Index right = std::min(x + Lanes, width - Lanes);
-      Values left_sum = {};
-      Values right_sum = {};
-      for (Index tap = 0; tap < taps; ++tap) {
-        Values values;
-        kernels::load(values, in + tap * stride + left);
-        left_sum += weights[tap] * values;
-        kernels::load(values, in + tap * stride + right);
-        right_sum += weights[tap] * values;
-      }
-      kernels::store(left_sum, out + left);
-      kernels::store(right_sum, out + right);
+  /// Several independent sums from x on. Those that would pass the end overlap the ones before.
+  template <int Lanes, std::size_t... I, class... Finish>
+  LINEAMENT_KERNEL void stretch(Scalar* out, Index x, Index width, std::index_sequence<I...> /*sums*/,
+                                Finish... finish) const {
+    struct Sum {
+      Index first;
+      kernels::Pack<Scalar, Lanes> values = {};
+    };
+    std::array sums{Sum{std::min(x + Index{I} * Lanes, width - Lanes)}...};
+    for (Index tap = 0; tap < taps; ++tap) {
+      kernels::Pack<Scalar, Lanes> values;
+      ((kernels::load(values, in + tap * stride + sums[I].first), sums[I].values += weights[tap] * values),
+       ...);
     }
+    const auto put = [=](Sum& sum) LINEAMENT_KERNEL {
+      (finish(sum.values, sum.first), ...);
+      kernels::store(sum.values, out + sum.first);
+    };
+    (put(sums[I]), ...);
   }
 };
 

@@ -42,10 +42,11 @@ struct Smooth {
   template <class Scalar>
   static Vector<Scalar> edge_gains(const Vector<Scalar>& bell, Index lines) {
     const Index reach = bell.size() / 2;
-    return Vector<Scalar>::NullaryExpr(lines, [&](Index i) {
-      const Index before = std::min(i, reach);
-      return 1 / bell.segment(reach - before, before + 1 + std::min(lines - 1 - i, reach)).sum();
-    });
+    Vector<Scalar> gains = Vector<Scalar>::Constant(lines, 1 / bell.sum());
+    for (Index i = 0; i < std::min(reach, lines); ++i)
+      gains[i] = gains[lines - 1 - i] =
+          1 / bell.segment(reach - i, i + 1 + std::min(lines - 1 - i, reach)).sum();
+    return gains;
   }
 
   /// Down into a line with zeros at both ends, and then along it. The passes are four rows apart, so that
@@ -71,11 +72,13 @@ struct Smooth {
               isa, line(y) + reach, width);
         }
         for (Index y = first; y < end; ++y) {
-          detail::Mix<Scalar>{line(y), 1, weights, 2 * reach + 1}.into(isa, out + y * width, width);
-        }
-        for (Index y = first; y < end; ++y) {
-          kernels::vector_loop(width, [across, row = out + y * width, gain = down[y]](Index x)
-                                          LINEAMENT_KERNEL { row[x] *= gain * across[x]; });
+          const auto rescale = [across, gain = down[y]]<class Values>(Values& sums, Index x)
+                                   LINEAMENT_KERNEL {
+                                     Values gains;
+                                     kernels::load(gains, across + x);
+                                     sums *= gain * gains;
+                                   };
+          detail::Mix<Scalar>{line(y), 1, weights, 2 * reach + 1}.into(isa, out + y * width, width, rescale);
         }
       }
     });
