@@ -33,7 +33,7 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
                        const std::optional<lm::Framing>& framing, Needed needed,
                        const lm::Execution& policy) {
   ProgressMeter meter;
-  if (!framing) return lm::read_crops(files, policy, std::ref(meter));
+  if (!framing) return lm::read_crops(files, {.progress = std::ref(meter)}, policy);
   const lm::PortraitOptions options{.framing = *framing,
                                     .everybody = needed.everybody,
                                     .least_side = needed.least_side,

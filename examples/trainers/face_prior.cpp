@@ -65,8 +65,8 @@ std::string reference_source(const lm::Packed& prior, const lm::Faces& singles, 
     for (const double score : kind.tail.ladder()) out << score << ", ";
     out << "},\n";
   }
-  auto cohort = lm::detail::CohortBuilder<lm::detail::ImageBatch>(albums, policy).build({});
-  cohort.choose_teachers(lm::TrainOptions{}.most_fitted);
+  const auto cohort = lm::detail::CohortBuilder<lm::detail::ImageBatch>(albums, policy)
+                          .build(lm::TrainOptions{}.most_fitted, {});
   const auto likeness =
       likeness_of(lm::detail::Trainer<std::remove_const_t<decltype(witness)>, float>(witness, cohort, policy),
                   cohort, policy);

@@ -122,7 +122,7 @@ TEST_CASE("crops are kept in grey, and shrunk only beyond their budget") {
       {folder.write("colour", encoders::bmp(spread(PixelFormat::rgb8))), "Ada"},
       {folder.write("large", lm::encode_pgm(large)), "Ada"}};
   CHECK((lm::read_crops(files).samples[1] == large));
-  const lm::Faces crops = lm::read_crops(files, {}, {}, 1000);
+  const lm::Faces crops = lm::read_crops(files, {.most_bytes = 1000});
   CHECK((crops.samples[0] == face));
   CHECK(relative_error(wide(lm::to_grey(crops.samples[1])),
                        wide(lm::resampled(lm::to_grey(large), {100, 128}))) < 0.005);

@@ -76,9 +76,11 @@ TEST_CASE("flat probes and a single face give sound results, and no face is an e
     CHECK(alsr().restore(Picture::Constant(8, 8, tone)).mean() == doctest::Approx(tone).epsilon(0.1));
   }
   const Picture face = staff()[0];
-  CHECK(lm::psnr(lm::Alsr{}.restorer().fit(staff().select({0})).restore(lm::resampled(face, {8, 8})), face) >
-        25);
-  CHECK_FAILS(InputError, "expected samples to fit to", lm::Alsr{}.restorer().fit(staff().select({})));
+  const auto first = [](lm::Index count) {
+    return lm::Planes<float>{staff().size, staff().pixels.leftCols(count)};
+  };
+  CHECK(lm::psnr(lm::Alsr{}.restorer().fit(first(1)).restore(lm::resampled(face, {8, 8})), face) > 25);
+  CHECK_FAILS(InputError, "expected samples to fit to", lm::Alsr{}.restorer().fit(first(0)));
 }
 
 TEST_CASE("the camera blurs and adds noise as it states") {

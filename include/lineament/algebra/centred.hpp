@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <lineament/algebra/spread.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/kernels/product.hpp>

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/terms.hpp>
@@ -36,8 +37,8 @@ class NeighbourGraph {
       : degrees_(detail::to_size(samples.cols()), 1) {
     detail::require(neighbours >= 1, "expected at least 1 neighbour, got ", neighbours);
     kernels::require_training_samples<Scalar>(samples);
-    const Groups classes = labels.empty() ? Groups{detail::numbers_from(0, samples.cols())}
-                                          : members_of(labels, count_classes(labels, samples.cols()));
+    const Groups classes =
+        labels.empty() ? Groups{detail::numbers_from(0, samples.cols())} : classes_of(labels, samples.cols());
     for (const std::vector<Index>& members : classes)
       join(select_columns(samples, members), members, neighbours, policy);
 

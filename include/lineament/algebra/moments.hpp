@@ -147,7 +147,10 @@ class Moments {
  private:
   using Classes = std::map<Index, Group>;
 
-  Group& group(Index label) { return classes_.try_emplace(label, Group::empty(length())).first->second; }
+  Group& group(Index label) {
+    const auto found = classes_.find(label);
+    return found != classes_.end() ? found->second : classes_[label] = Group::empty(length());
+  }
 
   static Matrix<Scalar> mirrored(Matrix<Scalar> lower) {
     kernels::mirror_lower(lower);

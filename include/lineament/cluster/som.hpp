@@ -13,6 +13,7 @@
 
 #include <lineament/cluster/centres.hpp>
 #include <lineament/cluster/grid.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/kernels/vectors.hpp>
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/random.hpp>
 

@@ -54,10 +54,8 @@ concept Tuple = requires {
 /// No bytes of the file stand behind a size, so a damaged one could ask for any amount of memory.
 inline Size storable(Size size) {
   constexpr Index side = 2048;
-  require(size.width >= 0 && size.height >= 0 && size.width <= side &&
-              size.height <= (size.width == 1 ? side * side : side),
-          "expected a model whose images have at most ", side,
-          " pixels a side, and whose vectors have at most ", side * side, " values, got ", size);
+  require(size.width >= 0 && size.height >= 0 && size.width <= side && size.height <= side,
+          "expected a model whose images have at most ", side, " pixels a side, got ", size);
   return size;
 }
 

@@ -160,6 +160,12 @@ std::optional<ScoreAnchors> score_anchors(const Store& store) {
 template <class Store>
 concept Pairwise = Store::pairwise;
 
+/// A store that keeps more of its training samples than their templates. Any does, unless it denies it.
+template <class Store>
+concept Learning = !requires {
+  requires !Store::learns;
+};
+
 /// False for a store whose scores for strangers move as people come and go, so that no threshold holds.
 template <class Store>
 bool calibratable(const Store& store) {

@@ -107,16 +107,4 @@ class Execution {
   std::stop_token stop_;
 };
 
-/// A large copy is mostly page faults, which threads can share.
-template <class Scalar>
-Matrix<Scalar> select_columns(const Matrix<Scalar>& matrix, const std::vector<Index>& columns,
-                              const Execution& policy) {
-  Matrix<Scalar> chosen(matrix.rows(), std::ssize(columns));
-  policy.run_blocks(chosen.cols(), 256, [&](Index first, Index count) {
-    for (Index j = first; j < first + count; ++j)
-      std::copy_n(matrix.col(detail::at(columns, j)).data(), matrix.rows(), chosen.col(j).data());
-  });
-  return chosen;
-}
-
 }  // namespace lineament

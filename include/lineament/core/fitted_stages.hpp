@@ -34,8 +34,8 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
   using Store = ModelOf<Match, Matrix<Scalar>>;
   using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
 
-  /// Whether anything but the templates derives from the training samples. A store may deny it.
-  static constexpr bool learns = sizeof...(Subspaces) > 0 || !requires { requires !Store::learns; };
+  /// Whether anything but the templates derives from the training samples.
+  static constexpr bool learns = sizeof...(Subspaces) > 0 || Learning<Store>;
 
   /// Fits to all the features, and enrols the first `enrolled` of them.
   static FittedStages fit(const std::tuple<Subspaces...>& subspaces, const Match& matcher,
@@ -78,10 +78,11 @@ class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
     return std::move(features.pixels);
   }
 
-  void save(Writer& out) const { out.write(shape_, dimension_, models_, store_); }
+  /// The shape is only ever compared, and a vector may be longer than a stored `Size`.
+  void save(Writer& out) const { out.write(shape_.width, shape_.height, dimension_, models_, store_); }
 
   static FittedStages load(Reader& in) {
-    return {in.read<Size>(), in.read<Index>(), in.read<Models>(), in.read<Store>()};
+    return {{in.read<Index>(), in.read<Index>()}, in.read<Index>(), in.read<Models>(), in.read<Store>()};
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/errors.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/text.hpp>
@@ -50,10 +51,12 @@ inline Groups members_of(Labels labels, Index count) {
   return groups;
 }
 
-/// For labels from 0 with none left out.
-inline Groups members_of(Labels labels) {
-  return members_of(labels, count_classes(labels, std::ssize(labels)));
+/// For a label for each of the samples, from 0 with none left out.
+inline Groups classes_of(Labels labels, Index samples) {
+  return members_of(labels, count_classes(labels, samples));
 }
+
+inline Groups members_of(Labels labels) { return classes_of(labels, std::ssize(labels)); }
 
 /// Some of the samples, with their classes renumbered in the order in which they appear.
 struct Selection {

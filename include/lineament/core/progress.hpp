@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -19,6 +20,9 @@ struct Progress {
 
 /// Called on the thread that started the work. An empty one is not called.
 using OnProgress = std::function<void(const Progress&)>;
+
+/// Hears of each sample that is left out, and why. An empty one is not called.
+using OnNote = std::function<void(const std::string&)>;
 
 namespace detail {
 

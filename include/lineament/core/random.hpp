@@ -15,6 +15,11 @@ class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
+  /// One of many generators that share a seed, so that each task can have its own.
+  static Random numbered(std::uint64_t seed, Index number) {
+    return Random(Random(seed + static_cast<std::uint64_t>(number)).bits());
+  }
+
   /// SplitMix64 (Steele, Lea and Flood 2014).
   std::uint64_t bits() {
     std::uint64_t z = state_ += step;

@@ -43,23 +43,6 @@ struct Size {
   }
 };
 
-template <class Scalar>
-Matrix<Scalar> select_columns(const Matrix<Scalar>& matrix, const std::vector<Index>& columns) {
-  Matrix<Scalar> chosen(matrix.rows(), std::ssize(columns));
-  Scalar* next = chosen.data();
-  for (const Index column : columns)
-    next = std::copy_n(matrix.data() + column * matrix.rows(), matrix.rows(), next);
-  return chosen;
-}
-
-/// For matrices with as many rows.
-template <class Scalar>
-Matrix<Scalar> joined_columns(const Matrix<Scalar>& left, const Matrix<Scalar>& right) {
-  Matrix<Scalar> joined(left.rows(), left.cols() + right.cols());
-  std::copy_n(right.data(), right.size(), std::copy_n(left.data(), left.size(), joined.data()));
-  return joined;
-}
-
 /// A batch of grey images of one size. Each column of `pixels` holds an image, row after row.
 template <class Scalar>
 struct Planes {
@@ -75,10 +58,6 @@ struct Planes {
   /// Every row of every image, as a column.
   [[nodiscard]] Eigen::Map<const Matrix<Scalar>> rows_as_columns() const {
     return {pixels.data(), size.width, size.height * count()};
-  }
-
-  [[nodiscard]] Planes select(const std::vector<Index>& images) const {
-    return {size, select_columns(pixels, images)};
   }
 };
 

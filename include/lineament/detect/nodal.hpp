@@ -52,6 +52,7 @@ struct NodalMeasures {
   template <class Scalar>
   [[nodiscard]] Vector<Scalar> describe(const Plane<Scalar>& face) const {
     const Image image = to_image(face);
+    // A crop's bounds are further off than the boxes that a locator learns from, so it looks twice.
     const Shape rough = locator.locate(image, bounds_of(image));
     const Shape points = locator.locate(image, box_of(locator.pose(rough)));
     return (weight * (listed(locator.pose(points).inverse()(points)) - listed(locator.mean())))

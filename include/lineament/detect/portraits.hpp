@@ -1,7 +1,6 @@
 // Labelled photos, reduced to the aligned face of each.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -26,8 +25,7 @@ struct PortraitOptions {
 
   OnProgress progress{};
 
-  /// Hears of each photo that is left out, and why.
-  std::function<void(const std::string&)> notify{};
+  OnNote notify{};
 };
 
 namespace detail {

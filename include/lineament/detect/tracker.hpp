@@ -15,7 +15,7 @@
 
 namespace lineament {
 
-struct Tracking {
+struct TrackerOptions {
   /// How many of its last frames a track weighs.
   Index memory = 10;
 
@@ -81,7 +81,7 @@ inline Plane<float> looks_of(const Image& aligned) {
 /// One for each camera. Its memory does not grow with the number of frames.
 class Tracker {
  public:
-  explicit Tracker(Tracking options = {}) : options_(options) {
+  explicit Tracker(TrackerOptions options = {}) : options_(options) {
     detail::require(options.memory >= 1 && options.patience >= 0,
                     "expected a memory of at least 1 and a patience of at least 0, got ", options.memory,
                     " and ", options.patience);
@@ -142,7 +142,7 @@ class Tracker {
     return owners;
   }
 
-  Tracking options_;
+  TrackerOptions options_;
   std::vector<Track> tracks_;
   Index frame_ = 0;
   Index started_ = 0;

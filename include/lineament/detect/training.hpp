@@ -97,7 +97,7 @@ class DetectorTrainer {
     const std::uint64_t seed = random_.bits();
     std::invoke_result_t<Make, Index, Random&> all;
     for (auto& some : policy_.collect(count, [&](Index i) {
-           Random random(Random(seed + static_cast<std::uint64_t>(i)).bits());
+           Random random = Random::numbered(seed, i);
            return make(i, random);
          })) {
       std::ranges::move(some, std::back_inserter(all));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/gallery/batches.hpp>

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/execution.hpp>
 #include <lineament/core/integer_jobs.hpp>
 #include <lineament/fpga/link.hpp>
 #include <lineament/fpga/residents.hpp>
@@ -82,7 +83,7 @@ class Device {
 
   template <class Visit>
   static void in_runs(Index count, Index most, const Visit& visit) {
-    for (Index first = 0; first < count; first += most) visit(Run{first, std::min(most, count - first)});
+    Execution().run_blocks(count, most, [&](Index first, Index length) { visit(Run{first, length}); });
   }
 
   template <class Work>

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <lineament/core/checksum.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/types.hpp>
 #include <lineament/image/condition.hpp>

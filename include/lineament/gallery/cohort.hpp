@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include <lineament/core/labels.hpp>
+#include <lineament/core/progress.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/person.hpp>
@@ -38,28 +38,10 @@ struct Cohort {
     return Evidence{members()}.rests_on_strangers() && strangers >= Evidence::least_people;
   }
 
-  /// Up to `most` of the members' samples, and as many of the strangers' if they join the fit.
-  void choose_teachers(Index most) {
-    require(most >= 100, "expected a limit of at least 100 samples to fit to, got ", most);
-    const Selection own(labels, [&](Index label) { return is_member(label); });
-    teachers = balanced_subset(own.labels, most);
-
-    // To somebody who is not in the fit, strangers come as close as to a newcomer.
-    std::vector<bool> seen(people.size());
-    for (const Index i : teachers) at(seen, at(labels, i)) = true;
-    for (Index i = 0; i < members(); ++i) {
-      if (!at(seen, i)) std::swap(at(people, i).trained, at(people, i).added);
-    }
-
-    const Selection others(labels, [&](Index label) { return !is_member(label) && fits_strangers(); });
-    for (const Index i : balanced_subset(others.labels, most)) teachers.push_back(at(others.samples, i));
-  }
-
   void count_shadowed(const Execution& policy) {
-    const auto shadowed =
-        policy.collect(samples.count(), [&](Index i) { return Index{samples.shadowed(i)}; });
-    for (Index i = 0; i < samples.count() && is_member(at(labels, i)); ++i)
-      at(people, at(labels, i)).shadowed += at(shadowed, i);
+    const Index own = std::ranges::count_if(labels, [&](Index label) { return is_member(label); });
+    const auto shadowed = policy.collect(own, [&](Index i) { return Index{samples.shadowed(i)}; });
+    for (Index i = 0; i < own; ++i) at(people, at(labels, i)).shadowed += at(shadowed, i);
   }
 
   /// Images a little smaller than the usual training photo still score as those do.
@@ -77,26 +59,26 @@ struct Cohort {
 template <class Batch>
 class CohortBuilder {
  public:
-  using Notify = std::function<void(const std::string&)>;
-
   template <class Samples>
   CohortBuilder(const Labelled<Samples>& people, const Execution& policy)
-      : policy_(policy), samples_(batch_of<Batch>(people.samples)) {
+      : policy_(policy), samples_(batch_of<Batch>(people.samples)), framing_(people.framing) {
     require(samples_.count() > 0, "expected samples to train on, got none");
     list(people, samples_, false);
   }
 
   template <class Samples>
   void add_strangers(const Labelled<Samples>& strangers) {
+    require(strangers.people.empty() || strangers.framing == framing_,
+            "expected the strangers to be framed as the people are: both as crops, or both as portraits");
     const Batch batch = batch_of<Batch>(strangers.samples);
     list(strangers, batch, true);
     if (batch.count() > 0) samples_.append(batch);
   }
 
   /// Leaves out featureless samples, and those that stand under two names, and says so.
-  Cohort<Batch> build(const Notify& notify) && {
+  Cohort<Batch> build(Index most_fitted, const OnNote& notify) && {
     mark_shared_samples();
-    Cohort<Batch> cohort{std::move(samples_), {}, {}};
+    Cohort<Batch> cohort{std::move(samples_), {}, {}, 0, framing_};
     std::vector<Index> kept;
     std::unordered_map<std::string_view, Index> numbers;
     for (const Entry& entry : entries_) {
@@ -123,6 +105,8 @@ class CohortBuilder {
     }
     require_distinct_names(cohort.people);
     if (kept.size() < entries_.size()) cohort.samples = cohort.samples.select(kept);
+    require_framed(cohort.samples, framing_);
+    choose_teachers(cohort, most_fitted);
     return cohort;
   }
 
@@ -163,6 +147,25 @@ class CohortBuilder {
     });
   }
 
+  /// Up to `most` of the members' samples, and as many of the strangers' if they join the fit.
+  static void choose_teachers(Cohort<Batch>& cohort, Index most) {
+    require(most >= 100, "expected a limit of at least 100 samples to fit to, got ", most);
+    const Selection own(cohort.labels, [&](Index label) { return cohort.is_member(label); });
+    cohort.teachers = balanced_subset(own.labels, most);
+
+    // To somebody who is not in the fit, strangers come as close as to a newcomer.
+    std::vector<bool> seen(cohort.people.size());
+    for (const Index i : cohort.teachers) at(seen, at(cohort.labels, i)) = true;
+    for (Index i = 0; i < cohort.members(); ++i) {
+      if (!at(seen, i)) std::swap(at(cohort.people, i).trained, at(cohort.people, i).added);
+    }
+
+    const Selection others(cohort.labels,
+                           [&](Index label) { return !cohort.is_member(label) && cohort.fits_strangers(); });
+    for (const Index i : balanced_subset(others.labels, most))
+      cohort.teachers.push_back(at(others.samples, i));
+  }
+
   /// One photo under two names would pass for a stranger with a perfect score, and spoil the calibration.
   void mark_shared_samples() {
     std::unordered_map<std::uint64_t, std::vector<Entry*>> copies;
@@ -183,6 +186,7 @@ class CohortBuilder {
   const Execution& policy_;
   Spellings usual_;
   Batch samples_;
+  std::optional<Framing> framing_;
   std::vector<Entry> entries_;
 };
 

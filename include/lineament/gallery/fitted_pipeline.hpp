@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -12,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/fitted_stages.hpp>
 #include <lineament/core/leaders.hpp>
 #include <lineament/core/pipeline.hpp>
@@ -128,7 +128,7 @@ class FittedPipeline {
       learned_.require_shape({1, batch.vectors().rows()});
       return batch.vectors();
     } else {
-      return in_stretches(batch.count(), policy, [&](Index first, Index count) {
+      return project(batch.count(), policy, [&](Index first, Index count) {
         return detail::as_planes<Scalar>(batch.vectors().middleCols(first, count));
       });
     }
@@ -199,24 +199,18 @@ class FittedPipeline {
 
   template <class PlaneAt>
   [[nodiscard]] Matrix<Scalar> encode(Index count, const PlaneAt& plane_at, const Execution& policy) const {
-    return in_stretches(count, policy, [&](Index first, Index length) {
+    return project(count, policy, [&](Index first, Index length) {
       return gather_planes<Scalar>(
           length, [&](Index i) { return detail::run_fixed(fixed_, plane_at(first + i)); }, policy);
     });
   }
 
-  /// Projects features(first, length) a stretch at a time, so that they stay in cache and are never all held.
-  [[nodiscard]] Matrix<Scalar> in_stretches(
-      Index count, const Execution& policy,
-      const std::function<Planes<Scalar>(Index, Index)>& features) const {
-    constexpr Index stretch = 32;
-    if (count <= stretch) return learned_.project(features(0, count), policy);
-    Matrix<Scalar> codes(dimension(), count);
-    policy.run_blocks(count, stretch, [&](Index first, Index length) {
-      const Matrix<Scalar> part = learned_.project(features(first, length), policy);
-      std::copy_n(part.data(), part.size(), codes.col(first).data());
+  /// Of what features(first, length) gives, a stretch at a time.
+  template <class Features>
+  [[nodiscard]] Matrix<Scalar> project(Index count, const Execution& policy, const Features& features) const {
+    return detail::in_stretches<Scalar>(dimension(), count, 32, policy, [&](Index first, Index length) {
+      return learned_.project(features(first, length), policy);
     });
-    return codes;
   }
 
   Restorers restorers_;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -33,8 +32,7 @@ struct TrainOptions {
 
   OnProgress progress{};
 
-  /// Hears of each sample that is left out, and why.
-  std::function<void(const std::string&)> notify{};
+  OnNote notify{};
 
   /// Training throws `Cancelled` soon after a stop is requested.
   std::stop_token stop{};
@@ -57,15 +55,9 @@ Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& 
 
   report("fitting", 0, 1);
   CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people, policy);
-  if (strangers) {
-    require(strangers->people.empty() || strangers->framing == people.framing,
-            "expected the strangers to be framed as the people are: both as crops, or both as portraits");
-    builder.add_strangers(*strangers);
-  }
-  auto cohort = std::move(builder).build(options.notify);
-  cohort.framing = people.framing;
-  cohort.choose_teachers(options.most_fitted);
-  require_framed(cohort.samples, people.framing);
+  if (strangers) builder.add_strangers(*strangers);
+  auto cohort = std::move(builder).build(options.most_fitted, options.notify);
+
   expect_working_set(cohort.teachers.size() << 16);
   const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
   const std::vector<TailFor> given = trainer.given_tails();

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/fitted_pipeline.hpp>
@@ -58,13 +59,15 @@ class Trainer {
     const auto fit_stages = [&](const Planes<Scalar>& features) {
       return Model::Learned::fit(stages_.subspaces(), stages_.matcher(), features, labels, enrolled, policy);
     };
+    const auto select = [&](const Planes<Scalar>& all, const std::vector<Index>& chosen) {
+      return Planes<Scalar>{all.size, select_columns(all.pixels, chosen, policy)};
+    };
     const auto fit_restorers = [&](const auto&... restorer) {
-      return std::tuple{restorer.fit(faces_.select(teachers.samples), teachers.labels, policy)...};
+      return std::tuple{restorer.fit(select(faces_, teachers.samples), teachers.labels, policy)...};
     };
     return {std::apply(fit_restorers, stages_.restorers()), least_side_, stages_.fixed_stages(),
-            std::ssize(columns) == features_.count()
-                ? fit_stages(features_)
-                : fit_stages({features_.size, select_columns(features_.pixels, columns, policy)})};
+            std::ssize(columns) == features_.count() ? fit_stages(features_)
+                                                     : fit_stages(select(features_, columns))};
   }
 
   Stages stages_;

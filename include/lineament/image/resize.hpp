@@ -43,14 +43,10 @@ struct Resize {
     return height < image.rows() ? across(down(image, height)) : down(across(image), height);
   }
 
-  void save(Writer& out) const {
-    detail::storable({height, width});  // a column of pixels is no vector
-    out.write(Size{width, height}, resampling);
-  }
+  void save(Writer& out) const { out.write(Size{width, height}, resampling); }
 
   static Resize load(Reader& in) {
     const auto size = in.read<Size>();
-    detail::storable({size.height, size.width});
     return {size.width, size.height, in.read<Resampling>()};
   }
 

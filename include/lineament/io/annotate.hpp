@@ -28,18 +28,18 @@ struct Annotation {
 namespace detail {
 
 /// The font has only ASCII. Latin letters lose their accents, and other scripts give nothing.
-inline std::optional<std::string> in_ascii(std::string_view text) {
-  constexpr std::string_view latin =  // from U+00C0
-      "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy"
-      "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlL"
-      "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
+inline std::optional<std::string> in_ascii(std::string_view label) {
+  constexpr std::u32string_view whole_letters = U"ÆÐØÞßæðøþĐđĦħıĲĳĸĿŀŁłŉŊŋŒœŦŧſ";  // which `canonical` leaves
+  constexpr std::string_view nearest = "ADOPsadopDdHhiIikLlLlnNnOoTts";
+  const std::string spelled = canonical(label);
   std::string ascii;
-  while (!text.empty()) {
+  for (std::string_view text = spelled; !text.empty();) {
     const char32_t code = take_character(text).value_or(0);
     if (code >= 0x300 && code < 0x370) continue;  // a combining accent
     const bool plain = code >= ' ' && code <= '~';
-    if (!plain && code - 0xC0 >= latin.size()) return std::nullopt;
-    ascii += plain ? static_cast<char>(code) : latin[code - 0xC0];
+    const std::size_t letter = whole_letters.find(code);
+    if (!plain && letter == std::u32string_view::npos) return std::nullopt;
+    ascii += plain ? static_cast<char>(code) : nearest[letter];
   }
   return ascii;
 }

@@ -47,7 +47,7 @@ inline Faces without_images(const std::vector<FaceFile>& files) {
 }
 
 template <class Keep>
-Faces read_each(const std::vector<FaceFile>& files, const Execution& policy, const OnProgress& progress,
+Faces read_each(const std::vector<FaceFile>& files, const OnProgress& progress, const Execution& policy,
                 const Keep& keep) {
   Faces faces = without_images(files);
   const auto read = [&](Index i) { return keep(read_image(at(files, i).path)); };
@@ -58,18 +58,23 @@ Faces read_each(const std::vector<FaceFile>& files, const Execution& policy, con
 }  // namespace detail
 
 /// An image that cannot be read is an error that gives its path and the cause.
-inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {},
-                        const OnProgress& progress = {}) {
-  return detail::read_each(files, policy, progress, [](Image image) { return image; });
+inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}) {
+  return detail::read_each(files, {}, policy, [](Image image) { return image; });
 }
 
-/// As `read_faces`, but in grey, and shrunk where they would take more than `bytes` in all. No side goes
-/// below 128 pixels, which is twice what the built-in methods look at.
-inline Faces read_crops(const std::vector<FaceFile>& files, const Execution& policy = {},
-                        const OnProgress& progress = {}, std::size_t bytes = std::size_t{1} << 28) {
-  const Index largest =
-      std::max<Index>(128, std::lround(std::sqrt(bytes / std::max<std::size_t>(files.size(), 1))));
-  return detail::read_each(files, policy, progress, [=](Image crop) {
+struct CropOptions {
+  /// Crops that would take more than this in all are shrunk, but no side below 128 pixels, which is twice
+  /// what the built-in methods look at.
+  std::size_t most_bytes = std::size_t{1} << 28;
+  OnProgress progress{};
+};
+
+/// As `read_faces`, but in grey and within a budget.
+inline Faces read_crops(const std::vector<FaceFile>& files, const CropOptions& options = {},
+                        const Execution& policy = {}) {
+  const Index largest = std::max<Index>(
+      128, std::lround(std::sqrt(options.most_bytes / std::max<std::size_t>(files.size(), 1))));
+  return detail::read_each(files, options.progress, policy, [=](Image crop) {
     const Size size{std::min(crop.size().width, largest), std::min(crop.size().height, largest)};
     return size == crop.size() && crop.format() == PixelFormat::grey8 ? std::move(crop)
                                                                       : to_image(grey_at(crop, size));

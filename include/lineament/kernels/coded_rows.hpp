@@ -39,7 +39,7 @@ class CodedRows {
     Index first = codes_.rows() / height * height;
     const Index end = detail::ceil_div(exact.rows(), height) * height;
     biases_.resize(detail::to_size(end));
-    codes_.resize(codes_.rows(), detail::ceil_div(exact.depth(), 4));
+    if (codes_.rows() == 0) codes_ = Panels<Quad>(detail::ceil_div(exact.depth(), 4));
     codes_.reserve(exact.rows());
     codes_.resize(exact.rows(), codes_.depth());
     if (const Scalar largest = max_magnitude(exact.row(first), (end - first) * exact.depth());

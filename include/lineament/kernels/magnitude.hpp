@@ -85,12 +85,15 @@ void require_training_samples(const MatrixView<Scalar>& samples) {
   require_samples(samples, samples.rows());
 }
 
+inline void require_targets(Index inputs, Index targets) {
+  detail::require(inputs == targets, "expected a target for each of ", inputs, " inputs, got ", targets);
+}
+
 /// What a regressor asks of the shape of its training pairs.
 template <class Scalar>
 void require_pairs(const Matrix<Scalar>& inputs, const Matrix<Scalar>& targets) {
   require_some<Scalar>(inputs);
-  detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
-                  " inputs, got ", targets.cols());
+  require_targets(inputs.cols(), targets.cols());
 }
 
 }  // namespace lineament::kernels

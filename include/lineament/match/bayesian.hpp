@@ -99,8 +99,7 @@ struct Bayesian {
   [[nodiscard]] Neighbours<BayesianMetric<Scalar>, Scalar> fit(const Matrix<Scalar>& samples, Labels labels,
                                                                const Execution& policy = {}) const {
     const Centred<Scalar> all(samples);
-    const Matrix<Scalar> means =
-        group_means(all.exact(), members_of(labels, count_classes(labels, all.count())));
+    const Matrix<Scalar> means = group_means(all.exact(), classes_of(labels, all.count()));
     Matrix<Scalar> within = all.exact();
     for (Index i = 0; i < all.count(); ++i)
       kernels::add_scaled<Scalar>(&within(0, i), -1, &means(0, detail::at(labels, i)), all.length());

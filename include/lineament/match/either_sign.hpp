@@ -14,7 +14,7 @@ template <class Store, class Scalar>
 class EitherSignStore {
  public:
   static constexpr bool pairwise = Pairwise<Store>;
-  static constexpr bool learns = !requires { requires !Store::learns; };
+  static constexpr bool learns = Learning<Store>;
 
   explicit EitherSignStore(Store store) : store_(std::move(store)) {}
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 
 namespace lineament {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lineament/core/archive.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/kernels/coded_rows.hpp>
 #include <lineament/kernels/magnitude.hpp>

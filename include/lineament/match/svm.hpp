@@ -10,6 +10,7 @@
 
 #include <lineament/algebra/centred.hpp>
 #include <lineament/core/archive.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/match/metrics.hpp>
 #include <lineament/match/owners.hpp>
 #include <lineament/match/svm_solver.hpp>

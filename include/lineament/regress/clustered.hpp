@@ -10,6 +10,7 @@
 
 #include <lineament/algebra/centred.hpp>
 #include <lineament/cluster/centres.hpp>
+#include <lineament/core/columns.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/core/labels.hpp>
 

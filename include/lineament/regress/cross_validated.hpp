@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/vectors.hpp>

@@ -28,7 +28,7 @@ struct Discriminative {
     detail::require(pull >= 0 && std::isfinite(pull) && push >= 0 && push < 1,
                     "expected a pull of at least 0 and a push from 0 to below 1, got ", pull, " and ", push);
     kernels::require_pairs(inputs, targets);
-    const Groups classes = members_of(labels, count_classes(labels, inputs.cols()));
+    const Groups classes = classes_of(labels, inputs.cols());
     const auto within = static_cast<Scalar>(std::sqrt(1 + pull));
     const auto between = static_cast<Scalar>(std::sqrt(1 - push));
     return regressor.fit(stretched(inputs, classes, within, between),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <lineament/cluster/centres.hpp>
+#include <lineament/core/columns.hpp>
 
 namespace lineament {
 

@@ -23,8 +23,7 @@ class PairMoments {
            const Execution& policy = {}) {
     kernels::require_samples(inputs, cross_.cols());
     kernels::require_samples(targets, cross_.rows());
-    detail::require(inputs.cols() == targets.cols(), "expected a target for each of ", inputs.cols(),
-                    " inputs, got ", targets.cols());
+    kernels::require_targets(inputs.cols(), targets.cols());
     Execution().run_blocks(inputs.cols(), detail::moments_stretch, [&](Index first, Index count) {
       const auto gaps_of = [all = detail::numbers_from(0, count), first, count](
                                Group& group, const MatrixView<Scalar>& samples) {

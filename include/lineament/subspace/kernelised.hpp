@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/subspace/kernel_functions.hpp>
 #include <lineament/subspace/lda.hpp>
 #include <lineament/subspace/pca.hpp>
@@ -130,12 +131,10 @@ class KernelProjection {
   [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,
                                        const Execution& policy = {}) const {
     kernels::require_length(samples, map_.length());
-    Matrix<Scalar> coordinates(dimension(), samples.cols());
-    policy.run_blocks(samples.cols(), 128, [&](Index first, Index count) {
-      const Matrix<Scalar> part = linear_.project(map_(samples.middleCols(first, count), policy), policy);
-      std::copy_n(part.data(), part.size(), coordinates.col(first).data());
-    });
-    return coordinates;
+    return detail::in_stretches<Scalar>(
+        dimension(), samples.cols(), 128, policy, [&](Index first, Index count) {
+          return linear_.project(map_(samples.middleCols(first, count), policy), policy);
+        });
   }
 
   void save(Writer& out) const { out.write(map_, linear_); }
@@ -172,7 +171,7 @@ struct Kernelised {
           lineament::fit(linear, detail::KernelSpace<Scalar>(values), classes, policy);
       KernelProjection<Scalar, Function, Format> model(std::move(map), projection);
       Matrix<Scalar> coordinates =
-          &some == &samples ? projection.project(values, policy) : model.project(samples, policy);
+          some.cols() == samples.cols() ? projection.project(values, policy) : model.project(samples, policy);
       return Projected<decltype(model), Scalar>{std::move(model), std::move(coordinates)};
     });
   }

@@ -130,7 +130,7 @@ struct Lda {
   /// Entry (i, c) is 1 / sqrt(size of c) if sample i is in class c, and otherwise 0.
   template <class Scalar>
   static Matrix<Scalar> unit_indicators(Labels labels, Index count) {
-    const Groups classes = members_of(labels, count_classes(labels, count));
+    const Groups classes = classes_of(labels, count);
     Matrix<Scalar> indicators = Matrix<Scalar>::Zero(count, std::ssize(classes));
     for (Index i = 0; i < count; ++i) {
       const Index label = detail::at(labels, i);

@@ -86,7 +86,7 @@ struct SuperResolution {
     };
     const Planes<Scalar> targets = gather_planes<Scalar>(each * faces.count(), view, policy);
     const auto capture = [&](Index pair) {
-      Random random(Random(seed + static_cast<std::uint64_t>(pair)).bits());
+      Random random = Random::numbered(seed, pair);
       return camera.capture(targets[pair], random);
     };
     const Matrix<Scalar> inputs = gather_planes<Scalar>(targets.count(), capture, policy).pixels;
