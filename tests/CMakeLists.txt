@@ -41,6 +41,9 @@ foreach(program IN ITEMS lineament_program video)
 endforeach()
 
 set(kept_models LINEAMENT_KEPT_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  target_compile_definitions(lineament_tests PRIVATE LINEAMENT_SANITIZED)
+endif()
 find_program(LINEAMENT_MAGICK NAMES magick convert-im6.q16)
 target_compile_definitions(lineament_tests PRIVATE ${programs} ${kept_models}
                            $<$<BOOL:${LINEAMENT_MAGICK}>:LINEAMENT_MAGICK="${LINEAMENT_MAGICK}">)
@@ -51,7 +54,12 @@ add_subdirectory(fuzz)
 
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND lineament_tests --test-suite=${suite})
-  set_tests_properties(${suite} PROPERTIES LABELS suite SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  # Only the real sets may be missing. Any other suite without a case has been misnamed.
+  set(if_empty FAIL_REGULAR_EXPRESSION)
+  if(suite STREQUAL real_sets)
+    set(if_empty SKIP_REGULAR_EXPRESSION)
+  endif()
+  set_tests_properties(${suite} PROPERTIES LABELS suite ${if_empty} "test cases: +0 ")
 endforeach()
 
 if(TARGET lineament::mpi)

@@ -12,6 +12,7 @@ for_architecture() {
 case $preset in
   aarch64) more="qemu-user g++-aarch64-linux-gnu $(for_architecture arm64)" ;;
   armv7) more="qemu-user g++-arm-linux-gnueabihf $(for_architecture armhf)" ;;
+  sanitize | thread) more="clang libclang-rt-dev" ;;
   *) more= ;;
 esac
 

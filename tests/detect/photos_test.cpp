@@ -163,7 +163,7 @@ TEST_CASE("a name outlasts bad frames, and a lucky frame gives none") {
   CHECK(stranger.update(seen_as("Ada", true))[0].track == 1);
 }
 
-#if defined(__GLIBC__)
+#if defined(__GLIBC__) && !defined(LINEAMENT_SANITIZED)  // sanitizers have allocators of their own
 TEST_CASE("memory stays flat over thousands of frames") {
   lm::Tracker tracker;
   const auto watch = [&](int frames) {

@@ -135,7 +135,7 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
   CHECK((content_of(path() / "3.pgm") == photo));
 }
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which reserve terabytes
+#if !defined(LINEAMENT_SANITIZED)  // sanitizers reserve terabytes
 TEST_CASE_FIXTURE(Office, "input past a limit is refused within 300 MB") {
   write("wide.pgm", "P5 60000 60000 255\n");
   std::filesystem::resize_file(write("long.pgm", "P5 9 9 255\n"), 2'000'000'000);
