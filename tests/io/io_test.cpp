@@ -173,6 +173,7 @@ TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
         "# staff\npath;person\na/1.gif;Ada L\nb/2.gif;Bo\n"s,
         "Name,Age,File name\nAda L,36,a/1.gif\nBo,,b/2.gif\n"s,
         ",path,person\n0,a/1.gif,Ada L\n1,b/2.gif,Bo\n"s, ";a/1.gif;Ada L\n;b/2.gif;Bo\n"s,
+        "Photo,Full name,Class\na/1.gif,Ada L,5B\nb/2.gif,Bo,5B\n"s,
         "class,path,person\n5B,a/1.gif,Ada L\n,b/2.gif,Bo\n"s,
         "# a, b\n# c, d\n# e, f\n# g, h\nperson;path\nAda L;a/1.gif\n# Cy; left\nBo;b/2.gif\n"s, utf16,
         "Ada L;a\\1.gif\nBo;b/2.gif\n"s}) {
@@ -191,7 +192,12 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "line 3: the row begins with #", read("person;path\nAda;1.gif\n#7;1.gif\n"));
   CHECK_FAILS(FileError, "line 1: the row begins with #", read("#7;1.gif\nAda;1.gif\n"));
   CHECK(read("#1.gif;Bo\n1.gif;#7\n").at(0).person == "#7");
-  CHECK_FAILS(FileError, "could be the person", read("path;class;name\n1.gif;5B;Ada\n"));
+  CHECK_FAILS(FileError, "could be the person", read("path;label;name\n1.gif;5B;Ada\n"));
+  CHECK_FAILS(FileError, "could be the person", read("Photo,First name,Name\n1.gif,Ada,Smith\n"));
+  CHECK_FAILS(FileError, "a column headed", read("Photo,Student,Class\n1.gif,Ada,5B\n"));
+  CHECK_FAILS(FileError, "title the columns", read("Datei;Name\n1.gif;Ada\n"));
+  CHECK_FAILS(FileError, "line 2: expected a path and a person", read("path,person\n#N/A,Bo\n1.gif,Ada\n"));
+  CHECK_FAILS(FileError, "error #REF!", read("1.gif,#REF!\n"));
   CHECK_FAILS(FileError, "line 2: expected at most", read("1.gif;Ada\n" + std::string(70'000, ';')));
   CHECK_FAILS(FileError, "line 4000001: expected at most", read(std::string(4'000'001, '\n')));
   CHECK(read("1.gif;Zoë A\n1.gif;Zoe\u0308\u00A0A\n")[1].person == "Zoë A");

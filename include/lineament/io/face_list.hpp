@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <lineament/core/files.hpp>
+#include <lineament/core/model_file.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/io/face_file.hpp>
@@ -29,25 +30,33 @@ struct ListColumns {
   std::size_t count = 2;
 
   static std::optional<ListColumns> from_header(const std::vector<std::string>& fields) {
-    // The first of the titles wins. Between the others, the user has to choose.
-    const auto column_of = [&](std::initializer_list<std::string_view> titles) {
+    std::vector<std::string> titles;
+    for (const std::string& field : fields)
+      std::erase_if(titles.emplace_back(lower_case(field)),
+                    [](char c) { return c == ' ' || c == '_' || c == '-' || c == '#'; });
+    const auto refuse = [&](std::size_t one, std::size_t other, std::string_view title) {
+      fail("either \"", fields[one], "\" or \"", fields[other], "\" could be the ", title,
+           ": head one of them \"", title, '"');
+    };
+    // The first of the choices wins. Between the others, the user has to choose.
+    const auto column_of = [&](std::initializer_list<std::string_view> choices) {
       std::vector<std::size_t> found;
-      for (std::size_t i = 0; i < fields.size(); ++i) {
-        std::string title = lower_case(fields[i]);
-        std::erase_if(title, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '#'; });
-        if (title == *titles.begin()) return i;
-        if (is_one_of(title, titles)) found.push_back(i);
+      for (std::size_t i = 0; i < titles.size(); ++i) {
+        if (titles[i] == *choices.begin()) return i;
+        if (is_one_of(titles[i], choices)) found.push_back(i);
       }
-      if (found.size() > 1) {
-        fail("either \"", fields[found[0]], "\" or \"", fields[found[1]], "\" could be the ", *titles.begin(),
-             ": head one of them \"", *titles.begin(), '"');
-      }
+      if (found.size() > 1) refuse(found[0], found[1], *choices.begin());
       return found.empty() ? fields.size() : found[0];
     };
     const std::size_t path =
         column_of({"path", "file", "filename", "filepath", "image", "imagepath", "img", "photo", "picture"});
     if (path == fields.size()) return std::nullopt;
-    std::size_t person = column_of({"person", "name", "label", "subject", "identity", "class"});
+    std::size_t person = column_of({"person", "name", "fullname", "label", "subject", "identity"});
+    // Beside "First name", a "Name" is a surname, which several people may share.
+    for (std::size_t i = 0; person < titles.size() && titles[person] != "person" && i < titles.size(); ++i) {
+      if (i != path && i != person && titles[i].find("name") != std::string::npos)
+        refuse(i, person, "person");
+    }
     if (person == fields.size() && fields.size() <= 2) person = 1 - path;
     require(person < std::max<std::size_t>(2, fields.size()), "expected a column headed \"person\"");
     return ListColumns{path, person, std::max<std::size_t>(2, fields.size())};
@@ -77,15 +86,26 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
   const std::string& given = row.fields[columns.path];
   const std::filesystem::path path = located(base, given);
   std::error_code unknown;
-  require(!given.empty() && std::filesystem::exists(path, unknown), "there is no file ", path.string());
+  require(!given.empty() && std::filesystem::exists(path, unknown), "there is no file ", path.string(),
+          row.line == 1 ? ". If this is a header row, title the columns path and person" : "");
   if (named) require_name(row.fields[columns.person]);
   return {path, named ? row.fields[columns.person] : given};
+}
+
+/// What a spreadsheet leaves where a formula failed would pass for a comment, or for a name.
+inline void require_no_failed_formula(const Row& row, ListColumns columns) {
+  for (const std::size_t i : {columns.path, columns.person}) {
+    if (i < row.fields.size() && is_one_of(row.fields[i], {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!",
+                                                           "#DIV/0!", "#NULL!", "#SPILL!", "#ERROR!"}))
+      fail("expected a path and a person, got a spreadsheet's error ", row.fields[i]);
+  }
 }
 
 inline std::string read_text(const std::filesystem::path& list) {
   const Bytes bytes = read_file(list, max_list_bytes, [](std::span<const std::byte> start) {
     require(sniff(as_text(start)).name.empty(),
             "expected a folder or a list of path;person lines, got an image");
+    require(!has_magic(start), "expected a folder or a list of path;person lines, got a model");
     require(!as_text(start).starts_with("PK\3\4"),
             "expected a list in text, got a workbook or archive: save it as CSV");
   });
@@ -113,6 +133,7 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
         if (!columns && is_file(1) && !row.fields[0].starts_with('#'))
           columns = ListColumns{.path = 1, .person = 0};
       }
+      require_no_failed_formula(row, columns.value_or(ListColumns{}));
       if (!row.fields[0].starts_with('#') || is_file(0))
         return files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
       require(
