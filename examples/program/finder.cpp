@@ -29,6 +29,13 @@ Finder finder_for(const Arguments& arguments, bool guess) {
   return arguments.skin ? finder_of(lm::SkinFiltered{detector}) : finder_of(detector);
 }
 
+void require_person(const Arguments& arguments) {
+  std::error_code unknown;
+  lm::detail::require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
+                          !lm::detail::is_meant_as_image(arguments.person),
+                      "expected the person's name before the images, got the image ", arguments.person);
+}
+
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
                        const std::optional<lm::Framing>& framing, Needed needed,
                        const lm::Execution& policy) {

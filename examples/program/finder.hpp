@@ -38,6 +38,9 @@ inline std::optional<lm::Framing> alignment_for(const Arguments& arguments) {
   return arguments.crops ? std::nullopt : std::optional(lm::Framing{});
 }
 
+/// Catches an image that stands in the place of the name.
+void require_person(const Arguments& arguments);
+
 /// What `read_samples` asks of its images.
 struct Needed {
   bool everybody = true;

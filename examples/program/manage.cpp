@@ -1,5 +1,5 @@
 // The commands that change or describe a model: `enrol`, `forget` and `info`.
-#include <filesystem>
+#include <algorithm>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -28,23 +28,28 @@ auto edit(const std::string& model, const Change& change) {
 }  // namespace
 
 Status enrol(const Arguments& arguments, const lm::Execution& policy) {
-  std::error_code unknown;
-  lm::detail::require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
-                          !lm::detail::is_meant_as_image(arguments.person),
-                      "expected the person's name before the images, got the image ", arguments.person);
+  require_person(arguments);
   std::vector<lm::FaceFile> files;
   for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
 
   lm::Faces faces;
   std::string advice;
+  bool unlike = false;
   const lm::Enrolment report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
     faces = read_samples(arguments, files, alignment_for(arguments, gallery),
                          {.least_side = gallery.calibration().least_side()}, policy);
+    if (gallery.knows(arguments.person) && gallery.calibration().can_name()) {
+      unlike = std::ranges::none_of(gallery.verify(arguments.person, faces.samples, policy),
+                                    [](lm::Verification result) { return static_cast<bool>(result); });
+    }
     advice = gallery.calibration().advice();
     return gallery.enrol(arguments.person, faces.samples, policy);
   });
   say("enrolled ", count_of(std::ssize(faces.samples), "photo", "photos"), " of ", arguments.person,
       report.new_person ? ", a new person" : ", who was already known");
+  if (unlike)
+    say("warning: none of them matches the earlier photos of ", arguments.person,
+        "; if they show somebody else, forget ", arguments.person, " and enrol each again");
   for (const auto& [sample, other] : report.lookalikes) {
     say("warning: ", lm::detail::at(faces.sources, sample), " matches ", other.person,
         ", who is already enrolled");

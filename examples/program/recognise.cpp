@@ -68,6 +68,7 @@ Status identify(const Arguments& arguments, const lm::Execution& policy) {
 }
 
 Status verify(const Arguments& arguments, const lm::Execution& policy) {
+  require_person(arguments);
   const lm::AnyRecogniser gallery = load_for_probing(arguments);
   const lm::Image face =
       read_sample(arguments.images.front(), alignment_for(arguments, gallery), finder_for(arguments), policy);

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -22,28 +22,36 @@ void require_safe_output(const std::filesystem::path& path) {
   using lm::detail::require;
   require(!path.empty() && fs::is_directory(fs::absolute(path).parent_path()),
           "there is no folder for the model \"", path.string(), '"');
+  require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ",
+          path.string());
   require(!fs::exists(path) || (fs::is_regular_file(path) && (fs::is_empty(path) || lm::is_model_file(path))),
           path.string(), " exists and is not a lineament model: choose another name, or remove it first");
 }
 
-/// Somebody who was enrolled by hand may have no other record than the old model.
-void require_nobody_lost(const std::filesystem::path& model, const lm::Faces& source) {
-  if (!lm::is_model_file(model)) return;
-  std::vector<lm::Person> people;
+/// Photos that were enrolled by hand may have no other record than the old model, so the source must make up
+/// for them. Returns what to tell the user of that model.
+std::string check_replacement(const std::filesystem::path& model, const lm::Faces& source) {
+  if (!lm::is_model_file(model)) return {};
+  std::optional<lm::AnyRecogniser> old;
   try {
-    people = lm::AnyRecogniser::load(model).people();
+    old = lm::AnyRecogniser::load(model);
   } catch (const lm::FileError& error) {
     lm::detail::fail(error.what(), ". To replace it, remove it first");
   }
-  std::set<std::string> kept;
-  for (const std::string& name : source.people) kept.insert(lm::detail::canonical(name));
-  for (const lm::Person& person : people) {
-    lm::detail::require(
-        person.trained > 0 || kept.contains(lm::detail::canonical(person.name)), '"', person.name,
-        "\" was enrolled in ", model.string(),
-        " but is not in the source, and would be lost: add their photos, forget them first, or choose "
-        "another name for the model");
+  std::map<std::string, lm::Index> photos;
+  for (const std::string& name : source.people) ++photos[lm::detail::canonical(name)];
+  lm::Index dropped = 0;
+  for (const lm::Person& person : old->people()) {
+    const lm::Index now = photos[lm::detail::canonical(person.name)];
+    lm::detail::require(person.added == 0 || now >= person.templates(), '"', person.name,
+                        "\" was enrolled in ", model.string(), " with ",
+                        count_of(person.templates(), "photo", "photos"), " in all, but the source has ", now,
+                        ", so some would be lost: add them to the source, forget the person first, or choose "
+                        "another name for the model");
+    dropped += lm::Index{now == 0};
   }
+  return ", in place of a model of " + old->model().kind().method +
+         (dropped == 0 ? "" : " that had " + count_of(dropped, "other person", "other people"));
 }
 
 }  // namespace
@@ -63,7 +71,7 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
           ? lm::Faces{}
           : read(arguments.strangers, lm::Unnamed::separate_person, {.everybody = false});
 
-  require_nobody_lost(arguments.model, people);
+  check_replacement(arguments.model, people);
 
   ProgressMeter meter;
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
@@ -74,11 +82,11 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
 
   std::optional<lm::FileLock> lock;
   if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);
-  require_nobody_lost(arguments.model, people);  // again, under the lock
+  const std::string replaced = check_replacement(arguments.model, people);  // again, under the lock
   gallery.save(arguments.model);
 
   say("trained ", gallery.model().kind().method, " on ", count_of(gallery.size(), "person", "people"),
-      ", and saved it as ", arguments.model);
+      ", and saved it as ", arguments.model, replaced);
   if (gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
     if (gallery.calibration().evidence().rests_on_strangers()) {

@@ -111,12 +111,24 @@ TEST_CASE_FIXTURE(Office, "training again does not lose somebody who was enrolle
   CHECK(run("mkdir staff/Ada && cp 500.pgm staff/Ada && lineament train staff -o m --crops").status == 0);
 }
 
+TEST_CASE_FIXTURE(Office, "training again keeps a known person's further photos, and says what it replaces") {
+  CHECK(run("lineament enroll m synthetic-3 3.pgm --crops").messages != Mention{"warning"});
+  const std::string train = "lineament train staff -o m --crops --method lbph";
+  CHECK(run(train).messages == Mention{"5 photos in all, but the source has 4"});
+  CHECK(run("cp 3.pgm staff/synthetic-3/new.pgm && rm -r staff/synthetic-9 && " + train).messages ==
+        Mention{"in place of a model of default that had 1 other person"});
+  CHECK(run("lineament enrol m synthetic-4 500.pgm --crops").messages == Mention{"none of them matches"});
+}
+
 TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") {
   const std::string model = content_of(path() / "m");
   const std::string photo = content_of(path() / "3.pgm");
   for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
            {"enrol m Ada 500.pgm absent.pgm --crops", "absent.pgm: cannot open it"},
            {"enrol m 500.pgm 501.pgm --crops", "name before the images"},
+           {"verify m 3.pgm synthetic-3 --crops", "name before the images"},
+           {"train m -o staff --crops", "got the folder staff"},
+           {"train m -o other --crops", "got a model"},
            {"forget m Ada", "nobody called \"Ada\""},
            {"train staff -o m --crops --method eigen", "eigenfaces,fisherfaces"},
            {"train staff -o m --crops --false-accept 0.0001", "500 strangers"},
@@ -250,6 +262,7 @@ TEST_CASE_FIXTURE(Office, "from photos to named faces") {
   REQUIRE(found.size() == 2);
   CHECK(found[0]["points"].size() == 5);
   CHECK_FALSE(found[0].contains("person"));
+  CHECK(found[0]["score"] > found[1]["score"]);
   CHECK(run("lineament detect party.pgm --smallest 120").output == "party.pgm: no face\n");
 
   CHECK(run("lineament verify p synthetic-4 crop.pgm").status == 0);
