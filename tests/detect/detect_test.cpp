@@ -182,6 +182,7 @@ TEST_CASE("the built-in detector finds tilted, small and dim faces, and nothing 
       const auto faces = lm::face_detector().detect(photo);
       CHECK(faces.size() == 4);
       CHECK(count_found(faces, party) == 4);
+      CHECK(std::ranges::is_sorted(faces, std::greater{}, &lm::Detection::score));
     });
   }
   for (const lm::Size size : {lm::Size{1, 1}, {17, 16}, {3000, 2}, {20, 900}, {200, 200}})
@@ -228,6 +229,13 @@ TEST_CASE("a mixture keeps the laws, and recovers a known density") {
   const auto mixture = lm::GaussianMixture{.start = {.clusters = 2}, .shrinkage = 1e-6}.fit(samples);
   CHECK(mixture.log_density(lm::Matrix<double>::Ones(2, 1))[0] ==
         doctest::Approx(std::log(0.75 / (4 * std::numbers::pi)) - 0.5).epsilon(0.02));
+}
+
+TEST_CASE("faces under a blue light are found, unless skin is asked for") {
+  lm::Image photo = lm::to_rgb(party.draw());
+  for (Index i = 0; i < photo.size().area(); ++i) photo.row(0)[3 * i] /= 4;
+  CHECK(count_found(lm::face_detector().detect(photo), party) == 4);
+  CHECK(lm::SkinFiltered{lm::face_detector()}.detect(photo).empty());
 }
 
 TEST_CASE("skin is found by its colour, in any channel order") {

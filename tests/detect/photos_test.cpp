@@ -174,7 +174,7 @@ TEST_CASE("memory stays flat over thousands of frames") {
       if (i % 20 == 0) lm::identify_faces(staff(), small);
       tracker.update(lm::detail::at(seen, i / 10 % 2));  // each time a new track
     }
-    return mallinfo2().uordblks;
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
   };
   const std::size_t warm = watch(200);
   CHECK(watch(3000) <= warm + 20'000);

@@ -210,6 +210,16 @@ TEST_CASE("a rate that the data cannot vouch for is an error that says what it n
   CHECK((gallery.thresholds() == trained().thresholds()));
   gallery.set_false_accept(0.1);
   CHECK(gallery.thresholds()[lm::Condition::clear] < trained().thresholds()[lm::Condition::clear]);
+
+  const auto loaded = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
+  CHECK(loaded.calibration().false_accept() == 0.1);
+  CHECK((loaded.thresholds() == gallery.thresholds()));
+}
+
+TEST_CASE("a model file takes at most 4 bytes a coefficient") {
+  const auto directions = lm::detail::to_size(trained().model().dimension());
+  const std::size_t coefficients = (directions + 1) * 64 * 64 + directions * faces::staff().samples.size();
+  CHECK(lm::to_bytes(trained()).size() <= 4 * coefficients);
 }
 
 TEST_CASE("training leaves out blank photos and those under two names, and says so") {

@@ -28,12 +28,12 @@ double error_of(const std::string& bytes) {
   return 255 * (lm::to_grey<double>(image) - lm::to_grey<double>(face)).cwiseAbs().maxCoeff();
 }
 
-/// The face in every channel but a fourth, which is 255.
-lm::Image spread(PixelFormat format) {
+/// The face in every channel but a fourth, which is given.
+lm::Image spread(PixelFormat format, std::uint8_t fourth = 255) {
   lm::Image image(face.size(), format);
   const Index channels = bytes_per_pixel(format);
   for (Index i = 0; i < face.size().area() * channels; ++i)
-    image.row(0)[i] = i % channels == 3 ? 255 : face.row(0)[i / channels];
+    image.row(0)[i] = i % channels == 3 ? fourth : face.row(0)[i / channels];
   return image;
 }
 
@@ -57,13 +57,18 @@ TEST_CASE("alpha, palette, deep and CMYK pixels give what the plain copy gives")
   }();
   CHECK(error_of(lm::encode_pgm(face)) == 0);
   CHECK(error_of(encoders::png(face.row(0), face.size(), PNG_FORMAT_GRAY)) == 0);
-  CHECK(error_of(encoders::png(spread(PixelFormat::rgba8).row(0), face.size(), PNG_FORMAT_RGBA)) == 0);
+  CHECK(error_of(encoders::png(spread(PixelFormat::rgba8, 100).row(0), face.size(), PNG_FORMAT_RGBA)) == 0);
   CHECK(error_of(encoders::png(face.row(0), face.size(), PNG_FORMAT_RGB_COLORMAP, palette.data())) == 0);
   CHECK(error_of(encoders::png(deep.data(), face.size(), PNG_FORMAT_LINEAR_Y)) == 0);
   CHECK(error_of(encoders::bmp(spread(PixelFormat::rgb8))) == 0);
   CHECK(error_of(encoders::jpeg(face, JCS_GRAYSCALE)) < 2.5);
   CHECK(error_of(encoders::jpeg(spread(PixelFormat::rgb8), JCS_RGB, 0, true)) < 2.5);
   CHECK(error_of(encoders::jpeg(spread(PixelFormat::rgba8), JCS_CMYK)) < 2.5);
+
+  lm::Image black_only = spread(PixelFormat::rgba8);
+  for (Index i = 0; i < 4 * face.size().area(); ++i)
+    black_only.row(0)[i] = i % 4 == 3 ? face.row(0)[i / 4] : 255;
+  CHECK(error_of(encoders::jpeg(black_only, JCS_CMYK)) < 2.5);
   CHECK(levels(gif) == std::vector{0, 255});
 }
 

@@ -292,6 +292,18 @@ TEST_CASE("with more classes than values, LDA still solves its eigenproblem") {
                        spectrum_of(between, within, 9).vectors.cwiseAbs()) < 1e-9);
 }
 
+TEST_CASE("results own their values, so auto is safe with temporaries") {
+  const auto samples = [] { return lm::Random(0).normal(4, 9); };
+  const auto coordinates = lm::Pca{.components = 4}.fit(samples()).project(samples());
+  const auto rebuilt = lm::Pca{.components = 4}.fit(samples()).reconstruct(Matrix<float>(coordinates));
+  const auto distances = lm::Pca{.components = 4}.fit(samples()).distance_from_subspace(samples());
+  static_assert(std::same_as<decltype(coordinates), const Matrix<float>> &&
+                std::same_as<decltype(rebuilt), const Matrix<float>> &&
+                std::same_as<decltype(distances), const lm::Vector<float>>);
+  CHECK(rebuilt.isApprox(samples(), 1e-4F));
+  CHECK(distances.maxCoeff() < 1e-4F);
+}
+
 TEST_SUITE_END();
 
 }  // namespace subspace_test
