@@ -1,6 +1,8 @@
 #include "finder.hpp"
 
+#include <filesystem>
 #include <functional>
+#include <system_error>
 #include <utility>
 
 #include <lineament/detect/given.hpp>

@@ -99,7 +99,9 @@ struct LbpHistograms {
             straight(-1) << 4 | slanted(-1, -down) << 5 | straight(-down) << 6 | slanted(1, -down) << 7);
       });
     });
-    return wide.leftCols(image.cols() - 2 * radius);
+    Plane<std::uint8_t> inner(wide.rows(), wide.cols() - 2 * radius);
+    for (Index y = 0; y < inner.rows(); ++y) std::copy_n(&wide(y, 0), inner.cols(), &inner(y, 0));
+    return inner;
   }
 
   [[nodiscard]] Vector<int> count(const Plane<std::uint8_t>& patterns) const {

@@ -71,9 +71,11 @@ class QuantisedVectors {
                                         const QuantisedVectors& left) const {
     Matrix<Scalar> result(sums.rows(), sums.cols());
     for (Index j = 0; j < sums.cols(); ++j) {
-      vector_loop(sums.rows(),
-                  [rows = left.scales_.data(), column = scales_[j], from = &sums(0, j),
-                   to = &result(0, j)](Index i) { to[i] = rows[i] * static_cast<Scalar>(from[i]) * column; });
+      dispatch([count = sums.rows(), rows = left.scales_.data(), column = scales_[j], from = &sums(0, j),
+                to = &result(0, j)](auto /*isa*/) LINEAMENT_KERNEL {
+        vector_loop(count, [=](Index i)
+                               LINEAMENT_KERNEL { to[i] = rows[i] * static_cast<Scalar>(from[i]) * column; });
+      });
     }
     return result;
   }

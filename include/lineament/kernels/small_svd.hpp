@@ -57,6 +57,7 @@ class JacobiLanes {
       const auto margin =
           reinterpret_cast<Masks>(tolerance * tolerance - squared_skew * (squared_sines + Scalar{0x1p-20}));
       Bits<Scalar> signs = 0;
+#pragma GCC unroll 16
       for (int lane = 0; lane < Lanes; ++lane) signs |= margin[lane];
       return signs >= 0;
     }
@@ -64,8 +65,10 @@ class JacobiLanes {
 
   /// One round. A step goes over all its pairs before the next begins, so none waits for its own roots.
   LINEAMENT_KERNEL void play(const RowPair* pairs, Sweep& found) const {
+    const Index turns = size_ / 2;
     const auto for_each_turn = [&](const auto& visit) LINEAMENT_KERNEL {
-      for (Index i = 0; i < size_ / 2; ++i) {
+#pragma GCC unroll 4
+      for (Index i = 0; i < turns; ++i) {
         for (Index lane = 0; lane < step; lane += Lanes)
           visit(panel_ + pairs[i].first + lane, panel_ + pairs[i].second + lane,
                 turns_ + 3 * i * step + lane);

@@ -12,8 +12,9 @@
 namespace lineament::kernels {
 
 /// Begins to fetch the start of a run that is needed soon. The processor follows the rest by itself.
+/// Unless it is inlined, g++ takes it to have no effect, and drops the call.
 template <class Scalar>
-void prefetch(const Scalar* values, Index count) {
+LINEAMENT_KERNEL inline void prefetch(const Scalar* values, Index count) {
   constexpr Index line = 64 / sizeof(Scalar);
   for (Index i = 0; i < std::min(count, 8 * line); i += line) __builtin_prefetch(values + i);
 }

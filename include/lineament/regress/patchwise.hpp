@@ -84,7 +84,8 @@ class PatchwiseModel {
 
   [[nodiscard]] Matrix<Scalar> predict(const Matrix<Scalar>& inputs, const Execution& policy = {}) const {
     kernels::require_length<Scalar>(inputs, windows_.input.area());
-    Matrix<Scalar> outputs = Matrix<Scalar>::Zero(windows_.target.area(), inputs.cols());
+    Matrix<Scalar> outputs(windows_.target.area(), inputs.cols());
+    std::fill_n(outputs.data(), outputs.size(), Scalar{0});  // at -O2, Zero writes a value at a time
     for (std::size_t i = 0; i < maps_.size(); ++i) {
       const Matrix<Scalar> parts =
           maps_[i].predict(Windows::cut(inputs, windows_.input, places_[i].input), policy);
