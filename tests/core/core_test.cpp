@@ -208,7 +208,7 @@ TEST_CASE("a length is checked before anything is allocated for it") {
   const lm::Bytes huge = lm::to_bytes(std::tuple{Index{1} << 27, Index{1} << 27});
   CHECK_FAILS(FileError, "a length that fits", lm::load<lm::Matrix<float>>(huge));
   CHECK_FAILS(FileError, "a length that fits", lm::load<std::string>(huge));
-  CHECK_FAILS(FileError, "at most 4194304 values", lm::load<lm::Size>(huge));
+  CHECK_FAILS(FileError, "at most 2048 pixels a side", lm::load<lm::Size>(huge));
 }
 
 TEST_CASE("a bad model file is named, with the cause") {
