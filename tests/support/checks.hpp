@@ -62,6 +62,7 @@ lm::Matrix<double> wide(const Dense& matrix) {
 
 /// The plain product, which also spares the compiler Eigen's blocked one.
 inline lm::Matrix<double> times(const lm::Matrix<double>& a, const lm::Matrix<double>& b) {
+  if (a.size() == 0) return lm::Matrix<double>::Zero(a.rows(), b.cols());
   return a.lazyProduct(b);
 }
 

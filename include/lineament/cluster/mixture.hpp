@@ -63,7 +63,7 @@ class Mixture {
     for (Index k = 0; k < logs.rows(); ++k) {
       const Matrix<Scalar> white = kernels::inner_products<Scalar>(
           detail::at(whiteners_, k), kernels::offsets<Scalar>(samples, centres_.col(k)), policy);
-      logs.row(k) = log_peaks_[k] - white.colwise().squaredNorm().array() / 2;
+      for (Index j = 0; j < logs.cols(); ++j) logs(k, j) = log_peaks_[k] - white.col(j).squaredNorm() / 2;
     }
     return logs;
   }

@@ -114,6 +114,8 @@ class Neighbours {
   }
 
   [[nodiscard]] Matrix<Scalar> score_all(const MatrixView<Scalar>& ready, const Execution& policy) const {
+    if (ready.cols() == 0)
+      return Matrix<Scalar>(people(), 0);  // a metric may take rows of it, at offsets from null
     return owners_.best<Scalar>(metric_.scores(templates_, ready, policy));
   }
 
