@@ -79,6 +79,27 @@ TEST_CASE("people enrolled later are recognised, and strangers still are not") {
   });
 }
 
+TEST_CASE("further right photos do not lower naming, of trained people or of those enrolled later") {
+  constexpr Index galleries = 4;
+  const lm::Faces probes = faces::draw({.people = 30, .photos = 5, .first_photo = 10});
+  for_every_method([&](const std::string& /*method*/, const AnyRecogniser& trained) {
+    Eigen::Array3d named = Eigen::Array3d::Zero();  // with no further photo each, one and two
+    double strangers = 0;
+    for (Index first = 20; first < 20 + 3 * galleries; first += 3) {
+      AnyRecogniser gallery = trained;
+      gallery.enrol(faces::draw({.people = 10, .photos = 1, .first_person = 20, .first_photo = first}));
+      for (Index more = 0; more < named.size(); ++more) {
+        if (more > 0) gallery.enrol(faces::draw({.people = 30, .photos = 1, .first_photo = first + more}));
+        named[more] += faces::tally(gallery, probes).named / galleries;
+      }
+      strangers += faces::tally(gallery, faces::strangers()).misnamed / galleries;
+    }
+    CHECK(named[1] >= named[0] - 0.02);
+    CHECK(named[2] >= named[0] - 0.02);
+    CHECK(strangers <= 0.02);
+  });
+}
+
 TEST_CASE("a model is the same on any number of threads, and after a save and a load") {
   lm::ThreadPool pool(3);
   for_every_method([&](const std::string& method, const AnyRecogniser& gallery) {

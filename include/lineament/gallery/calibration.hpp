@@ -179,6 +179,10 @@ class Calibration {
   }
 
  private:
+  /// What a further photo of somebody in the fit counts for, against a newcomer's: it lies near their others,
+  /// and so draws few more strangers. Chosen by cross-validation over the people of ORL.
+  static constexpr double further_photo = 0.2;
+
   /// The chances against each person are added up, which can only overstate that of passing once.
   [[nodiscard]] double threshold(const Census& people, Condition probes) const {
     std::vector<Exposure> trained;
@@ -188,13 +192,20 @@ class Calibration {
     double high = -low;
     for (const detail::TailFor& kind : tails_.all) {
       if (kind.probes != probes && kind.probes != Condition::clear) continue;
-      const auto comparisons = [&](Index templates) { return kind.tail.comparisons(templates); };
+      const detail::Tail& tail = kind.tail;
+      const auto expose = [&](std::vector<Exposure>& exposures, const auto& comparisons) {
+        exposures.push_back({&tail, people.sum(comparisons)});
+      };
       if (kind.templates == detail::Against::all)
-        trained.push_back({&kind.tail, people.sum<Census::trained>(comparisons)});
+        expose(trained,
+               [&](Index fitted, Index /*later*/, Index /*dark*/) { return tail.comparisons(fitted); });
       if (kind.templates == detail::Against::shadowed) {
-        shadowed.push_back({&kind.tail, people.sum<Census::shadowed>(comparisons)});
+        expose(shadowed,
+               [&](Index /*fitted*/, Index /*later*/, Index dark) { return tail.comparisons(dark); });
       } else {  // few pairs stand behind the added tails alone
-        added.push_back({&kind.tail, people.sum<Census::added>(comparisons)});
+        expose(added, [&](Index fitted, Index later, Index /*dark*/) {
+          return fitted > 0 ? further_photo * tail.share_of_person(later) : tail.comparisons(later);
+        });
       }
       low = std::min(low, kind.tail.lowest());
       high = std::max(high, kind.tail.highest());

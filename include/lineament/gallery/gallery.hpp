@@ -208,7 +208,7 @@ class Gallery {
     }
     require_distinct_names(spellings);
     if constexpr (std::same_as<Batch, detail::ImageBatch>)
-      detail::raise_floors(changes, model_, calibration_, batch, albums, policy);
+      detail::set_floors(changes, model_, calibration_, batch, albums, policy);
 
     Enrolment report{.new_person = next > size(), .lookalikes = {}};
     const auto results = identify_batch(batch, Top{2}, thresholds_, policy);

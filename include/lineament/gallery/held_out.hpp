@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -103,7 +104,10 @@ class HeldOut {
     }
     const auto fit = [&](Index i) {
       auto [condition, against, scores, random] = at(jobs, i);
-      const double each = static_cast<double>(scores->templates) / static_cast<double>(scores->targets);
+      // A store that is not pairwise compares a probe once with a person, however many photos they have.
+      const double each = Model::pairwise
+                              ? static_cast<double>(scores->templates) / static_cast<double>(scores->targets)
+                              : std::numeric_limits<double>::max();
       return TailFor{condition, against, Tail::fit(std::move(scores->comparisons), each, random)};
     };
     for (TailFor& tail : policy_.collect(std::ssize(jobs), fit)) tails.all.push_back(std::move(tail));

@@ -27,11 +27,12 @@ void require_enrollable(const Batch& samples, Index i, std::string_view name,
           " pixels a side; use one of at least ", calibration.least_side(), " pixels");
 }
 
-/// Sets what each person must score once their album is enrolled. It is for matchers like the cosine, and a
-/// shipped reference has an allowance of its own. The constants are on the scale of the tails.
+/// Sets what each newcomer must score once their photos are enrolled. Further photos can only lower a floor,
+/// and somebody who was in the fit never gets one. It is for matchers like the cosine, and a shipped
+/// reference has an allowance of its own. The constants are on the scale of the tails.
 template <class Model>
-void raise_floors(Roster::Changes& people, const Model& model, const Calibration& calibration,
-                  const ImageBatch& photos, const Groups& albums, const Execution& policy) {
+void set_floors(Roster::Changes& people, const Model& model, const Calibration& calibration,
+                const ImageBatch& photos, const Groups& albums, const Execution& policy) {
   constexpr double leeway =
       0.65;  // a match may have about twice the gap that the photos have among themselves
   constexpr double steady = 2.2;     // what is assumed of a lone photo
@@ -39,10 +40,10 @@ void raise_floors(Roster::Changes& people, const Model& model, const Calibration
   const ScoreScale scale = calibration.tails().scale;
   if (!calibration.can_name() || scale.perfect != 1 || calibration.evidence().reference) return;
 
-  // In a copy of the model, the first photo of each album of several stands for a person of its own.
+  // In a copy of the model, the first photo of each newcomer with several stands for a person of its own.
   std::vector<Index> firsts;
-  for (const std::vector<Index>& album : albums) {
-    if (album.size() > 1) firsts.push_back(album.front());
+  for (std::size_t i = 0; i < albums.size(); ++i) {
+    if (people[i].first >= model.people() && albums[i].size() > 1) firsts.push_back(albums[i].front());
   }
   std::optional<Model> trial;
   if (!firsts.empty())
@@ -60,10 +61,14 @@ void raise_floors(Roster::Changes& people, const Model& model, const Calibration
       for (Index j = 0; j < scores.cols(); ++j) sum += scale.stretch(static_cast<double>(scores(0, j)));
       return sum / static_cast<double>(scores.cols());
     };
-    double closeness = album->size() > 1 ? mean_against(*trial, stand_in++, 1) : steady;
-    if (number < model.people()) closeness = std::max(closeness, mean_against(model, number, 0));
-    person.floor =
-        std::max(person.floor, std::optional(scale.restore(std::min(closeness, steadiest) - leeway)));
+    const auto floor_at = [&](double closeness) {
+      return scale.restore(std::min(closeness, steadiest) - leeway);
+    };
+    if (number >= model.people()) {
+      person.floor = floor_at(album->size() > 1 ? mean_against(*trial, stand_in++, 1) : steady);
+    } else if (person.floor) {
+      person.floor = std::min(*person.floor, floor_at(mean_against(model, number, 0)));
+    }
     ++album;
   }
 }

@@ -31,14 +31,14 @@ inline void require_name(std::string_view name) {
 struct Person {
   std::string name;
 
-  /// Templates from training, and from enrolment afterwards. Strangers score differently against the two.
+  /// Templates from training, and from enrolment afterwards.
   Index trained = 0;
   Index added = 0;
 
   /// Those among them that are in shadow, and so attract strangers in a like shadow.
   Index shadowed = 0;
 
-  /// Set at enrolment by `raise_floors`: a clear probe must pass this too, whatever the gallery's threshold.
+  /// Set at enrolment by `set_floors`: a clear probe must pass this too, whatever the gallery's threshold.
   std::optional<double> floor{};
 
   [[nodiscard]] Index templates() const { return trained + added; }
@@ -61,22 +61,18 @@ struct Person {
 class Census {
  public:
   using Templates = std::tuple<Index, Index, Index>;
-  /// The places in `Templates`.
-  static constexpr std::size_t trained = 0;
-  static constexpr std::size_t added = 1;
-  static constexpr std::size_t shadowed = 2;
 
   Census() = default;
   explicit Census(const Person& person) { count(person, 1); }
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
-  /// Over the people, of weight(how many templates of that kind they have).
-  template <std::size_t Kind, class Weight>
+  /// Over the people, of weight(their trained, added and shadowed templates).
+  template <class Weight>
   [[nodiscard]] double sum(const Weight& weight) const {
     double total = 0;
     for (const auto& [templates, people] : groups_)
-      total += static_cast<double>(people) * weight(std::get<Kind>(templates));
+      total += static_cast<double>(people) * std::apply(weight, templates);
     return total;
   }
 

@@ -80,7 +80,12 @@ class Tail {
 
   /// How many such comparisons a person with this many templates amounts to, at most.
   [[nodiscard]] double comparisons(Index templates) const {
-    return templates == 0 ? 0 : std::max(1.0, static_cast<double>(templates) / templates_);
+    return templates == 0 ? 0 : std::max(1.0, share_of_person(templates));
+  }
+
+  /// Of the templates that the tail's targets had on average.
+  [[nodiscard]] double share_of_person(Index templates) const {
+    return static_cast<double>(templates) / templates_;
   }
 
   void save(Writer& out) const { out.write(ladder_, templates_); }

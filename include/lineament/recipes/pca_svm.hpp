@@ -17,7 +17,9 @@ struct PcaSvm {
 
   Resize resize{};
   Pca pca{};
-  LinearSvm svm{.standardise = true};
+
+  /// With a harder margin, each further photo of a person lowers their score.
+  LinearSvm svm{.cost = 2, .standardise = true};
 
   [[nodiscard]] auto pipeline() const {
     return lineament::pipeline(resize, Standardise{}, Quantised{pca}, svm);
