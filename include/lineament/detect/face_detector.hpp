@@ -19,7 +19,7 @@ class Straightened {
   static constexpr Index window = 20;
 
   Straightened(const ImageView& image, Box box, const Landmarks& landmarks)
-      : face_(Cutout::around(image, pose_of(box), landmark_resolution)),
+      : face_(ChannelsAtPoints::cut(image, pose_of(box))),
         points_(landmarks.locate(face_, pose_of(box))),
         pose_(landmarks.pose(points_)),
         held_(overlap(box_of(pose_), box) > 0.35 && std::abs(pose_.angle()) < 0.7) {}

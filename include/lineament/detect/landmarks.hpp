@@ -1,5 +1,5 @@
 // Locates any number of points on a face, by a cascade of regressors (Xiong and De la Torre 2013). Each
-// stage sees the face turned upright by the last estimate, and moves the points by the channels around them.
+// stage sees the face turned upright by the last estimate, and moves the points by what it reads there.
 #pragma once
 
 #include <algorithm>
@@ -24,47 +24,54 @@ struct MarkedFace {
   Shape points;
 };
 
-namespace detail {
+/// What a locator reads: here the detector's channels, on a grid around each point.
+struct ChannelsAtPoints {
+  /// The pixels across a face's box in the views that it reads.
+  static constexpr double resolution = 40;
 
-/// The pixels across a face's box in the views that landmarks are read from.
-inline constexpr double landmark_resolution = 40;
+  using Source = Cutout;
 
-/// Every varying channel, on a grid around each point. The points are in the pose's own coordinates.
-inline Vector<float> around_points(const Cutout& face, const Similarity& pose, const Shape& points,
-                                   Index stage) {
-  constexpr Index side = 32;  // cells
-  constexpr Index grid = 5;
-  const Index spacing = stage == 0 ? 3 : 2;
-  const Channels channels(
-      face.view(pose * Similarity::of({}, 1 / landmark_resolution), {2 * side, 2 * side}));
+  static Source cut(const ImageView& image, const Similarity& pose) {
+    return Cutout::around(image, pose, resolution);
+  }
 
-  Vector<float> values(std::ssize(points) * Channels::varying * grid * grid);
-  float* next = values.data();
-  for (const Point point : points) {
-    const auto first_cell = [&](double place) {
-      const double cell =
-          place * landmark_resolution / 2 + (side - 1 - static_cast<double>(spacing * (grid - 1))) / 2;
-      return std::fmin(std::fmax(cell, 0), static_cast<double>(side - 2 - spacing * (grid - 1)));
-    };
-    const Point first{first_cell(point.x), first_cell(point.y)};
-    const auto right = static_cast<float>(first.x - std::floor(first.x));
-    const auto down = static_cast<float>(first.y - std::floor(first.y));
-    const std::int8_t* corner =
-        channels.cells() + static_cast<Index>(first.y) * side + static_cast<Index>(first.x);
-    for (Index channel = 0; channel < Channels::varying; ++channel, corner += side * side) {
-      for (Index y = 0; y < grid; ++y) {
-        for (Index x = 0; x < grid; ++x) {
-          const auto cell = [from = corner + spacing * (y * side + x)](Index i) {
-            return static_cast<float>(from[i]);
-          };
-          *next++ = (1 - down) * ((1 - right) * cell(0) + right * cell(1)) +
-                    down * ((1 - right) * cell(side) + right * cell(side + 1));
+  /// The points are in the pose's own coordinates.
+  static Vector<float> read(const Source& face, const Similarity& pose, const Shape& points, Index stage) {
+    constexpr Index side = 32;  // cells
+    constexpr Index grid = 5;
+    const Index spacing = stage == 0 ? 3 : 2;
+    const Channels channels(face.view(pose * Similarity::of({}, 1 / resolution), {2 * side, 2 * side}));
+
+    Vector<float> values(std::ssize(points) * Channels::varying * grid * grid);
+    float* next = values.data();
+    for (const Point point : points) {
+      const auto first_cell = [&](double place) {
+        const double cell =
+            place * resolution / 2 + (side - 1 - static_cast<double>(spacing * (grid - 1))) / 2;
+        return std::fmin(std::fmax(cell, 0), static_cast<double>(side - 2 - spacing * (grid - 1)));
+      };
+      const Point first{first_cell(point.x), first_cell(point.y)};
+      const auto right = static_cast<float>(first.x - std::floor(first.x));
+      const auto down = static_cast<float>(first.y - std::floor(first.y));
+      const std::int8_t* corner =
+          channels.cells() + static_cast<Index>(first.y) * side + static_cast<Index>(first.x);
+      for (Index channel = 0; channel < Channels::varying; ++channel, corner += side * side) {
+        for (Index y = 0; y < grid; ++y) {
+          for (Index x = 0; x < grid; ++x) {
+            const auto cell = [from = corner + spacing * (y * side + x)](Index i) {
+              return static_cast<float>(from[i]);
+            };
+            *next++ = (1 - down) * ((1 - right) * cell(0) + right * cell(1)) +
+                      down * ((1 - right) * cell(side) + right * cell(side + 1));
+          }
         }
       }
     }
+    return values;
   }
-  return values;
-}
+};
+
+namespace detail {
 
 /// Each point moved by the next two values, which are in the pose's own coordinates.
 inline void move_points(Shape& shape, const Similarity& pose, const float* moves) {
@@ -77,7 +84,7 @@ inline void move_points(Shape& shape, const Similarity& pose, const float* moves
 
 }  // namespace detail
 
-template <class Map>
+template <class Map, class Features = ChannelsAtPoints>
 class LandmarkLocator {
  public:
   /// `mean` is in the coordinates of a pose.
@@ -93,16 +100,16 @@ class LandmarkLocator {
 
   [[nodiscard]] Shape locate(const ImageView& image, Box box) const {
     require_image_size(box.size());
-    return locate(Cutout::around(image, pose_of(box), detail::landmark_resolution), pose_of(box));
+    return locate(Features::cut(image, pose_of(box)), pose_of(box));
   }
 
-  [[nodiscard]] Shape locate(const Cutout& face, const Similarity& start) const {
+  [[nodiscard]] Shape locate(const typename Features::Source& face, const Similarity& start) const {
     Shape points = start(mean_);
     for (Index stage = 0; stage < std::ssize(stages_); ++stage) {
       const Similarity now = pose(points);
       const Matrix<float> moves =
           detail::at(stages_, stage)
-              .predict(Matrix<float>(detail::around_points(face, now, now.inverse()(points), stage)), {});
+              .predict(Matrix<float>(Features::read(face, now, now.inverse()(points), stage)), {});
       kernels::require_samples<float>(moves, 2 * std::ssize(points));
       detail::move_points(points, now, moves.data());
     }
@@ -117,7 +124,7 @@ class LandmarkLocator {
   std::vector<Map> stages_;
 };
 
-template <Regressor Regress = Quantised<Ridge>>
+template <Regressor Regress = Quantised<Ridge>, class Features = ChannelsAtPoints>
 struct LandmarkCascade {
   Regress regressor{};
   Index stages = 4;
@@ -126,12 +133,12 @@ struct LandmarkCascade {
   Index starts = 4;
   std::uint64_t seed = 0;
 
-  [[nodiscard]] LandmarkLocator<MapOf<Regress, float>> fit(const std::vector<MarkedFace>& faces,
-                                                           const Execution& policy = {}) const {
+  [[nodiscard]] LandmarkLocator<MapOf<Regress, float>, Features> fit(const std::vector<MarkedFace>& faces,
+                                                                     const Execution& policy = {}) const {
     detail::require(!faces.empty() && stages >= 1 && starts >= 1,
                     "expected at least 1 face, stage and start, got ", faces.size(), ", ", stages, " and ",
                     starts);
-    const LandmarkLocator<MapOf<Regress, float>> plain(mean_shape(faces), {});
+    const LandmarkLocator<MapOf<Regress, float>, Features> plain(mean_shape(faces), {});
     const Index count = std::ssize(faces) * starts;
     Random random(seed);
     std::vector<Shape> estimates;
@@ -173,19 +180,17 @@ struct LandmarkCascade {
                                                               const Locator& plain, Index stage,
                                                               const Execution& policy) const {
     const auto cut = [&](Index face) {
-      return Cutout::around(detail::at(faces, face).image, pose_of(detail::at(faces, face).box),
-                            detail::landmark_resolution);
+      return Features::cut(detail::at(faces, face).image, pose_of(detail::at(faces, face).box));
     };
-    Matrix<float> inputs(detail::around_points(cut(0), {}, plain.mean(), stage).size(),
-                         std::ssize(estimates));
+    Matrix<float> inputs(Features::read(cut(0), {}, plain.mean(), stage).size(), std::ssize(estimates));
     Matrix<float> targets(2 * std::ssize(plain.mean()), inputs.cols());
     policy.run(std::ssize(faces), [&](Index face) {
-      const Cutout cutout = cut(face);
+      const typename Features::Source source = cut(face);
       for (Index i = face * starts; i < (face + 1) * starts; ++i) {
         const Similarity pose = plain.pose(detail::at(estimates, i));
         const Shape now = pose.inverse()(detail::at(estimates, i));
         const Shape truth = pose.inverse()(detail::at(faces, face).points);
-        inputs.col(i) = detail::around_points(cutout, pose, now, stage);
+        inputs.col(i) = Features::read(source, pose, now, stage);
         for (Index k = 0; k < std::ssize(now); ++k) {
           const Point move = detail::at(truth, k) - detail::at(now, k);
           targets(2 * k, i) = static_cast<float>(move.x);

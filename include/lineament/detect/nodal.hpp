@@ -20,7 +20,7 @@ struct Measures {
   double right_eye_width = 0;
   double eyes_to_nose = 0;
 
-  /// These need 68 points.
+  /// These need 68 points, or the 77 of `dense_landmarks()`.
   std::optional<double> nose_width{};
   std::optional<double> cheek_width{};
   std::optional<double> jaw_length{};
@@ -31,7 +31,8 @@ inline Measures measure(const Shape& points) {
   Measures result{face.eyes().scale(), (face.left_inner - face.left_outer).length(),
                   (face.right_outer - face.right_inner).length(), (face.nose - face.eyes().origin).length()};
   if (points.size() < 68) return result;
-  result.nose_width = (points[35] - points[31]).length();
+  const bool wings = points.size() == Anatomy::dense_points;  // 68 points have only the nostrils
+  result.nose_width = (wings ? points[69] - points[68] : points[35] - points[31]).length();
   result.cheek_width = (points[15] - points[1]).length();
   result.jaw_length = 0;
   for (std::size_t i = 2; i < 14; ++i) *result.jaw_length += (points[i + 1] - points[i]).length();

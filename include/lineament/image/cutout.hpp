@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <lineament/core/execution.hpp>
 #include <lineament/image/geometry.hpp>
@@ -69,6 +70,24 @@ class Cutout {
     return {image, box_of(pose * Similarity::of({}, 2)), side / pose.scale()};
   }
 
+  /// The same piece at half the resolution.
+  [[nodiscard]] Cutout halved() const {
+    const Index rows = grey_.rows() / 2;
+    const Index columns = grey_.cols() / 2;
+    if (2 * rows != grey_.rows() || 2 * columns != grey_.cols())
+      return {box_, resampled(grey_, {grey_.cols() - columns, grey_.rows() - rows})};
+    Plane<float> half(rows, columns);
+    kernels::dispatch([=, in = grey_.data(), out = half.data()](auto /*isa*/) LINEAMENT_KERNEL {
+      for (Index y = 0; y < rows; ++y) {
+        kernels::vector_loop(columns, [upper = in + 4 * y * columns, lower = in + (4 * y + 2) * columns,
+                                       to = out + y * columns](Index x) LINEAMENT_KERNEL {
+          to[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) * 0.25F;
+        });
+      }
+    });
+    return {box_, std::move(half)};
+  }
+
   /// `place` takes the view's pixels, counted from its centre, to the image's. Sampling is bilinear, and the
   /// edge pixels run on outwards.
   [[nodiscard]] Plane<float> view(const Similarity& place, Size size) const {
@@ -84,6 +103,8 @@ class Cutout {
   }
 
  private:
+  Cutout(Box box, Plane<float> grey) : box_(box), grey_(std::move(grey)) {}
+
   /// One coordinate in `grey_`, as a function of the view's.
   struct Line {
     float start;
