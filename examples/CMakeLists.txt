@@ -34,7 +34,7 @@ if(OpenCV_FOUND)
 endif()
 
 # Each writes one of the headers in include/lineament/weights/.
-foreach(trainer IN ITEMS face_prior face_detector skin)
+foreach(trainer IN ITEMS dense_landmarks face_detector face_embedding impostor_model skin)
   add_executable(train_${trainer} EXCLUDE_FROM_ALL trainers/${trainer}.cpp)
   add_dependencies(extras train_${trainer})
   target_link_libraries(train_${trainer} PRIVATE lineament::io)

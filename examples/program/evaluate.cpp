@@ -44,8 +44,8 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
   lm::Index faceless = 0;
   const auto read = [&](const std::string& source, lm::Unnamed unnamed) {
     const std::vector<lm::FaceFile> files = lm::list_faces(source, unnamed);
-    lm::Faces samples =
-        read_samples(arguments, files, alignment_for(arguments), {.everybody = false}, policy);
+    lm::Faces samples = read_samples(arguments, files, alignment_for(arguments, lm::Standard::name),
+                                     {.everybody = false}, policy);
     lm::detail::require(
         !samples.people.empty(), source,
         ": no photo shows a usable face. If the images are already cut to faces, pass --crops");

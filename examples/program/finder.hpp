@@ -4,10 +4,11 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lineament/detect/photos.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/gallery.hpp>
 #include <lineament/io/face_file.hpp>
 
 #include "commands.hpp"
@@ -24,8 +25,8 @@ Finder finder_in_crops(bool guess = true);
 Finder finder_for(const Arguments& arguments, bool guess = true);
 
 /// The framing to align to, or nothing if the images are crops for a model of crops.
-template <class Gallery>
-std::optional<lm::Framing> alignment_for(const Arguments& arguments, const Gallery& gallery) {
+template <class Model>
+std::optional<lm::Framing> alignment_for(const Arguments& arguments, const lm::Gallery<Model>& gallery) {
   lm::detail::require(
       arguments.crops || gallery.framing(), arguments.model,
       " was trained on crops, whose framing is unknown, so it cannot take photos: pass --crops with images "
@@ -33,9 +34,11 @@ std::optional<lm::Framing> alignment_for(const Arguments& arguments, const Galle
   return gallery.framing();
 }
 
-/// The framing that a new model gets.
-inline std::optional<lm::Framing> alignment_for(const Arguments& arguments) {
-  return arguments.crops ? std::nullopt : std::optional(lm::Framing{});
+/// The framing to align to for a new model of the method. Any takes the loose one, but cutting the close one
+/// from the photo itself keeps more detail.
+inline std::optional<lm::Framing> alignment_for(const Arguments& arguments, std::string_view method) {
+  if (arguments.crops) return std::nullopt;
+  return method == "default" ? lm::Framing::loose() : lm::Framing{};
 }
 
 /// Catches an image that stands in the place of the name.

@@ -34,8 +34,9 @@ class CommandLine {
         ->capture_default_str();
     add_image_options(command);
 
-    command = add_for_person("enrol", "Add photos of a new or known person, with no refit", &enrol)
-                  ->alias("enroll");
+    command =
+        add_for_person("enrol", "Add photos of a new or known person; a missing model is created", &enrol)
+            ->alias("enroll");
     command->add_option("IMAGE", given_.images, "Photos of the person")->required();
     add_image_options(command);
 

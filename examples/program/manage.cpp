@@ -1,5 +1,8 @@
 // The commands that change or describe a model: `enrol`, `forget` and `info`.
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -11,6 +14,7 @@
 
 #include "finder.hpp"
 #include "messages.hpp"
+#include "model.hpp"
 
 namespace program {
 namespace {
@@ -19,10 +23,29 @@ namespace {
 template <class Change>
 auto edit(const std::string& model, const Change& change) {
   const lm::FileLock lock(model);
-  auto gallery = lm::AnyRecogniser::load(model);
+  auto gallery = load_model(model);
   auto report = change(gallery);
   gallery.save(model);
   return report;
+}
+
+/// As `edit`, but a model that does not exist starts empty. Its folder's lock stands in for its own.
+template <class Change>
+auto create_or_edit(const Arguments& arguments, const Change& change) {
+  const std::filesystem::path path = std::filesystem::absolute(arguments.model);
+  if (!std::filesystem::exists(path)) {
+    lm::detail::require(std::filesystem::is_directory(path.parent_path()),
+                        "there is no folder for the model \"", arguments.model, '"');
+    const lm::FileLock lock(path.parent_path());
+    if (!std::filesystem::exists(path)) {
+      lm::AnyRecogniser gallery(lm::empty_gallery(alignment_for(arguments, lm::Standard::name)));
+      auto report = change(gallery);
+      gallery.save(path);
+      say("created the model ", arguments.model);
+      return report;
+    }
+  }
+  return edit(arguments.model, change);
 }
 
 }  // namespace
@@ -35,7 +58,7 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   lm::Faces faces;
   std::string advice;
   bool unlike = false;
-  const lm::Enrolment report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+  const lm::Enrolment report = create_or_edit(arguments, [&](lm::AnyRecogniser& gallery) {
     faces = read_samples(arguments, files, alignment_for(arguments, gallery),
                          {.least_side = gallery.calibration().least_side()}, policy);
     if (gallery.knows(arguments.person) && gallery.calibration().can_name()) {
@@ -68,17 +91,21 @@ Status forget(const Arguments& arguments, const lm::Execution& /*policy*/) {
 }
 
 Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
-  const auto gallery = lm::AnyRecogniser::load(arguments.model);
+  const auto gallery = load_model(arguments.model);
+  const std::int64_t format = std::filesystem::is_regular_file(arguments.model)
+                                  ? lm::format_version_of(arguments.model)
+                                  : lm::format_version;
   const lm::Calibration& calibration = gallery.calibration();
   const lm::ModelKind kind = gallery.model().kind();
+  const lm::Thresholds limits = gallery.thresholds();
   if (arguments.json) {
     nlohmann::ordered_json thresholds;
     for (const lm::Condition condition : lm::conditions)
-      thresholds[std::string(lm::condition_names[condition])] = gallery.thresholds()[condition];
+      thresholds[std::string(lm::condition_names[condition])] = limits[condition];
     auto people = nlohmann::ordered_json::array();
     for (const lm::Person& person : gallery.people())
       people.push_back({{"person", person.name}, {"templates", person.templates()}});
-    std::cout << nlohmann::ordered_json{{"format", lm::format_version},
+    std::cout << nlohmann::ordered_json{{"format", format},
                                         {"method", kind.method},
                                         {"stages", kind.stages},
                                         {"dimension", gallery.model().dimension()},
@@ -90,13 +117,15 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
               << '\n';
     return done;
   }
-  std::cout << "format:       " << lm::format_version << "\nmethod:       " << kind.method
+  std::cout << "format:       " << format << "\nmethod:       " << kind.method
             << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension()
             << "\ntrained on:   " << (gallery.framing() ? "photos" : "crops") << '\n';
   if (calibration.can_name()) {
     std::cout << "false accept: " << calibration.false_accept() << "\nthresholds:\n";
-    for (const lm::Condition condition : lm::conditions)
-      std::cout << "  " << gallery.thresholds()[condition] << " (" << lm::condition_names[condition] << ")\n";
+    for (const lm::Condition condition : lm::conditions) {
+      if (std::isfinite(limits[condition]))
+        std::cout << "  " << limits[condition] << " (" << lm::condition_names[condition] << ")\n";
+    }
   } else {
     std::cout << "uncalibrated: " << calibration.advice() << '\n';
   }

@@ -9,6 +9,7 @@
 #include "answers.hpp"
 #include "finder.hpp"
 #include "messages.hpp"
+#include "model.hpp"
 
 namespace program {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 using Answers = std::vector<std::vector<Face>>;
 
 lm::AnyRecogniser load_for_probing(const Arguments& arguments) {
-  auto gallery = lm::AnyRecogniser::load(arguments.model);
+  auto gallery = load_model(arguments.model);
   if (!gallery.calibration().can_name()) say(gallery.calibration().advice());
   return gallery;
 }

@@ -50,7 +50,8 @@ std::string check_replacement(const std::filesystem::path& model, const lm::Face
                         "another name for the model");
     dropped += lm::Index{now == 0};
   }
-  return ", in place of a model of " + old->model().kind().method +
+  const lm::ModelKind kind = old->model().kind();
+  return ", in place of a model of " + (lm::is_earlier_default(kind) ? "the earlier default" : kind.method) +
          (dropped == 0 ? "" : " that had " + count_of(dropped, "other person", "other people"));
 }
 
@@ -63,7 +64,8 @@ std::vector<std::string> method_names() {
 Status train(const Arguments& arguments, const lm::Execution& policy) {
   require_safe_output(arguments.model);
   const auto read = [&](const std::string& source, lm::Unnamed unnamed, Needed needed) {
-    return read_samples(arguments, lm::list_faces(source, unnamed), alignment_for(arguments), needed, policy);
+    return read_samples(arguments, lm::list_faces(source, unnamed),
+                        alignment_for(arguments, arguments.method), needed, policy);
   };
   const lm::Faces people = read(arguments.source, lm::Unnamed::error, {});
   const lm::Faces strangers =
@@ -87,12 +89,17 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
 
   say("trained ", gallery.model().kind().method, " on ", count_of(gallery.size(), "person", "people"),
       ", and saved it as ", arguments.model, replaced);
-  if (gallery.calibration().can_name()) {
+  if (replaced.find("earlier default") != std::string::npos && arguments.method == lm::Standard::name)
+    say("training again has gained the new default, which names more people from fewer photos");
+  if (const lm::Evidence evidence = gallery.calibration().evidence(); gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
-    if (gallery.calibration().evidence().rests_on_strangers()) {
+    if (!evidence.shipped && evidence.rests_on_strangers()) {
       say("with so few people that is an estimate; 15 or more, or strangers from the same camera, make it "
           "surer");
     }
+    if (arguments.crops && !evidence.measures(arguments.false_accept))
+      say("tiny crops, and those that show no clear face, will be ranked but not named, as for them ",
+          evidence.shortfall(arguments.false_accept));
   } else {
     say(gallery.calibration().advice(), ". Add people, or give photos of others with --strangers");
   }

@@ -22,5 +22,6 @@
 #include <lineament/recipes/pca_svm.hpp>
 #include <lineament/recipes/standard.hpp>
 #include <lineament/recipes/two_d_pca.hpp>
+#include <lineament/subspace/contrastive.hpp>
 #include <lineament/superres/baselines.hpp>
 #include <lineament/superres/fuse.hpp>

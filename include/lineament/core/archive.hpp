@@ -21,6 +21,9 @@
 
 namespace lineament {
 
+/// Of the layout that is written. Every earlier one is read too.
+inline constexpr std::int64_t format_version = 2;
+
 using Bytes = std::vector<std::byte>;
 
 /// Takes the next bytes.
@@ -111,8 +114,11 @@ class Writer {
 class Reader {
  public:
   /// Of the bytes from `first` to `end`. A copy reads on from the same place.
-  Reader(ByteSource source, std::size_t first, std::size_t end)
-      : source_(std::move(source)), next_(first), end_(end) {}
+  Reader(ByteSource source, std::size_t first, std::size_t end, std::int64_t version = format_version)
+      : source_(std::move(source)), next_(first), end_(end), version_(version) {}
+
+  /// The format version of the file.
+  [[nodiscard]] std::int64_t version() const { return version_; }
 
   template <class T>
   T read() {
@@ -214,6 +220,7 @@ class Reader {
   ByteSource source_;
   std::size_t next_;
   std::size_t end_;
+  std::int64_t version_;
 };
 
 }  // namespace lineament

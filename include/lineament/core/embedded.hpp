@@ -32,18 +32,18 @@ std::string embedded_source(const Model& model, std::string_view name) {
 
 template <class Model>
 Model load_embedded(std::span<const std::string_view> lines) {
-  Bytes bytes;
-  unsigned waiting = 0;
-  unsigned count = 0;
-  for (const std::string_view line : lines) {
-    for (const char character : line) {
-      waiting |= static_cast<unsigned>(character - '0') << count;
-      if ((count += 6) < 8) continue;
-      bytes.push_back(static_cast<std::byte>(waiting));
-      waiting >>= 8;
-      count -= 8;
+  std::size_t characters = 0;
+  for (const std::string_view line : lines) characters += line.size();
+  Bytes bytes(characters * 3 / 4 + 3);
+  std::byte* next = bytes.data();
+  for (const std::string_view line : lines) {  // only the last may end in a part of four characters
+    for (std::size_t first = 0; first < line.size(); first += 4) {
+      const auto digit = [&](std::size_t i) { return first + i < line.size() ? line[first + i] - '0' : 0; };
+      const int bits = digit(0) | digit(1) << 6 | digit(2) << 12 | digit(3) << 18;
+      for (const int shift : {0, 8, 16}) *next++ = static_cast<std::byte>(bits >> shift);
     }
   }
+  bytes.resize(characters * 3 / 4);
   return load<Model>(std::span(bytes));
 }
 

@@ -165,7 +165,8 @@ inline void replace_file(const std::filesystem::path& path,
 
 }  // namespace detail
 
-/// Hold one from loading a model file until saving it, and no other holder's change can be lost.
+/// Hold one from loading a model file until saving it, and no other holder's change can be lost. To
+/// create a file, lock its folder.
 class FileLock {
  public:
   explicit FileLock(const std::filesystem::path& path)
@@ -174,7 +175,9 @@ class FileLock {
  private:
   static detail::FileDescriptor acquire(const std::filesystem::path& path) {
     while (true) {
-      detail::FileDescriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC), "open it");
+      std::error_code unknown;
+      const int access = std::filesystem::is_directory(path, unknown) ? O_RDONLY : O_RDWR;
+      detail::FileDescriptor file(::open(path.c_str(), access | O_CLOEXEC), "open it");
       if (detail::lock_in_place(file, path)) return file;
     }
   }

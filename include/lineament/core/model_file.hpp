@@ -19,8 +19,6 @@
 
 namespace lineament {
 
-inline constexpr std::int64_t format_version = 1;
-
 namespace detail {
 
 /// As in PNG, the high bit and the line ending expose a transfer in text mode.
@@ -51,24 +49,29 @@ inline ByteSource source_of(std::streambuf& file, std::size_t& position) {
   };
 }
 
-/// The size of the whole file, from its header.
-inline std::size_t stated_size(std::span<const std::byte> header) {
+struct Header {
+  std::int64_t version;
+  std::size_t size;  // of the whole file
+};
+
+inline Header read_header(std::span<const std::byte> header) {
   require<FileError>(!header.empty(), "expected a lineament model, but it is empty");
   require<FileError>(has_magic(header), "it is not a lineament model");
   Reader in(source_of(header), magic.size(), header.size());
   const auto version = in.read<std::int64_t>();
-  require<FileError>(version == format_version, "expected format version ", format_version, ", got ", version,
+  require<FileError>(version >= 1 && version <= format_version, "expected a format version from 1 to ",
+                     format_version, ", got ", version,
                      ": the model is damaged or comes from a newer lineament");
   const auto length = in.read<Index>();
   Reader::expect(length >= 0, "a length that fits in the file");
-  return header_size + to_size(length) + word_size;
+  return {version, header_size + to_size(length) + word_size};
 }
 
 /// A reader of the payload, once the envelope has been found whole.
 inline Reader open_envelope(const ByteSource& source, std::size_t size) {
   Bytes buffer(std::min(size, header_size));
   source(0, buffer);
-  const std::size_t stated = stated_size(buffer);
+  const auto [version, stated] = read_header(buffer);
   require<FileError>(size >= stated, "the model is cut short: expected ", stated, " bytes, got ", size);
   Reader::expect(size == stated, "nothing after the checksum");
 
@@ -82,7 +85,7 @@ inline Reader open_envelope(const ByteSource& source, std::size_t size) {
   }
   Reader::expect(Reader(source, end, size).read<std::uint64_t>() == sum.finish(buffer),
                  "a checksum that matches");
-  return {source, header_size, end};
+  return {source, header_size, end, version};
 }
 
 /// The payload is written twice: to measure it, and to send it.
@@ -137,6 +140,16 @@ inline bool is_model_file(const std::filesystem::path& path) {
   return detail::has_magic(detail::read_start(in));
 }
 
+/// The format version of a model file.
+inline std::int64_t format_version_of(const std::filesystem::path& path) {
+  return detail::blaming(path.string(), [&] {
+    std::ifstream in = detail::open_file(path);
+    Bytes header;
+    detail::read_up_to(in, header, detail::header_size);
+    return detail::read_header(header).version;
+  });
+}
+
 /// These take any model with `save` and `load`: a recogniser, or a single fitted part.
 template <class Model>
 Bytes to_bytes(const Model& model) {
@@ -172,7 +185,7 @@ template <class Model>
 Model load(std::istream& in) {
   Bytes bytes;
   detail::read_up_to(in, bytes, detail::header_size);
-  detail::read_up_to(in, bytes, detail::stated_size(bytes));
+  detail::read_up_to(in, bytes, detail::read_header(bytes).size);
   return load<Model>(std::span(bytes));
 }
 

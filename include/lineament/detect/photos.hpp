@@ -41,10 +41,10 @@ inline Detection dominant(std::vector<Detection> faces) {
   return std::move(faces.front());
 }
 
-/// The dominant face of the photo, aligned.
+/// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
 template <Detector Detect = FaceDetector>
-Image portrait(const ImageView& photo, const Framing& framing = {}, const Detect& detector = face_detector(),
-               const Execution& policy = {}) {
+Image portrait(const ImageView& photo, const Framing& framing = Framing::loose(),
+               const Detect& detector = face_detector(), const Execution& policy = {}) {
   return align(photo, dominant(detector.detect(photo, policy)), framing);
 }
 

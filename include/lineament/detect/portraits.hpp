@@ -15,7 +15,7 @@
 namespace lineament {
 
 struct PortraitOptions {
-  Framing framing{};
+  Framing framing = Framing::loose();
 
   /// Whether it is an error if all of a person's photos are left out.
   bool everybody = true;

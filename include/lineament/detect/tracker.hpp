@@ -71,7 +71,9 @@ class Testimony {
 
 /// A unit vector of the face's fine detail, which changes little from one frame to the next.
 inline Plane<float> looks_of(const Image& aligned) {
-  Plane<float> looks = LocalContrast{0.5, 1.5}.filter(resampled(to_grey(aligned), {32, 32}));
+  const bool loose = aligned.size() == Framing::loose().size_at(aligned.size().width);
+  const Image face = loose ? reframed(aligned, Framing::loose(), Framing{}) : aligned;
+  Plane<float> looks = LocalContrast{0.5, 1.5}.filter(resampled(to_grey(face), {32, 32}));
   kernels::normalise(looks.data(), looks.size());
   return looks;
 }

@@ -8,7 +8,7 @@
 
 namespace lineament {
 
-/// Four unit vectors, with 4,560 values in all. `weights::face_prior` was fitted to exactly these.
+/// Four unit vectors, with 4,560 values in all.
 inline auto face_texture() {
   const Filtered normalised{LocalContrast{},
                             Joined{GradientHistograms{.grids = {{10, 10}}}, GaborMagnitudes{}}};

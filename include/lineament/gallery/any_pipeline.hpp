@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/gallery/trainer.hpp>
+#include <lineament/gallery/train.hpp>
 
 namespace lineament {
 
@@ -27,7 +27,7 @@ AnyPipeline<Loadable...> load_any(Reader& in) {
   require<FileError>(((kind.method == Loadable::name) || ...), "expected a model of one of ", Any::names(),
                      ", got one of ", kind);
   return Any::with_recipe(kind.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
-    return Any(in.read<typename Trainer<Recipe, float>::Model>());
+    return Any(in.read<typename Training<Recipe, float>::Model>());
   });
 }
 
@@ -40,6 +40,7 @@ class AnyPipeline {
   using Batch = detail::ImageBatch;
   using Score = float;
 
+  static constexpr bool self_judging = true;
   static constexpr std::array methods{std::string_view(Loadable::name)...};
 
   template <class Model>
@@ -70,13 +71,17 @@ class AnyPipeline {
     return held_->score(probes, policy);
   }
 
-  [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
-                                             const Execution& policy) const {
-    return held_->score_settings(settings, policy);
+  [[nodiscard]] std::vector<detail::Answer> answer(const Batch& probes, const detail::Question& question,
+                                                   const Execution& policy) const {
+    return held_->answer(probes, question, policy);
   }
 
-  [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top, const Execution& policy) const {
-    return held_->leaders(probes, top, policy);
+  [[nodiscard]] Thresholds thresholds(const detail::Question& question) const {
+    return held_->thresholds(question);
+  }
+
+  void set_floors(detail::Newcomers& newcomers, const Execution& policy) const {
+    held_->set_floors(newcomers, policy);
   }
 
   [[nodiscard]] bool can_upscale() const { return held_->can_upscale(); }
@@ -116,10 +121,11 @@ class AnyPipeline {
     virtual void enrol(const Batch& samples, Labels labels, const Execution& policy) = 0;
     virtual void forget(Index person) = 0;
     [[nodiscard]] virtual Matrix<float> score(const Batch& probes, const Execution& policy) const = 0;
-    [[nodiscard]] virtual Matrix<float> score_settings(std::span<const Setting> settings,
-                                                       const Execution& policy) const = 0;
-    [[nodiscard]] virtual std::vector<Leaders> leaders(const Batch& probes, Index top,
-                                                       const Execution& policy) const = 0;
+    [[nodiscard]] virtual std::vector<detail::Answer> answer(const Batch& probes,
+                                                             const detail::Question& question,
+                                                             const Execution& policy) const = 0;
+    [[nodiscard]] virtual Thresholds thresholds(const detail::Question& question) const = 0;
+    virtual void set_floors(detail::Newcomers& newcomers, const Execution& policy) const = 0;
     [[nodiscard]] virtual bool can_upscale() const = 0;
     [[nodiscard]] virtual Image upscale(const ImageView& face, const Execution& policy) const = 0;
     virtual void save(Writer& out) const = 0;
@@ -150,14 +156,17 @@ class AnyPipeline {
       return model.score(probes, policy);
     }
 
-    [[nodiscard]] Matrix<float> score_settings(std::span<const Setting> settings,
-                                               const Execution& policy) const override {
-      return model.score_settings(settings, policy);
+    [[nodiscard]] std::vector<detail::Answer> answer(const Batch& probes, const detail::Question& question,
+                                                     const Execution& policy) const override {
+      return detail::answers_of(model, probes, question, policy);
     }
 
-    [[nodiscard]] std::vector<Leaders> leaders(const Batch& probes, Index top,
-                                               const Execution& policy) const override {
-      return lineament::leaders(model, probes, top, policy);
+    [[nodiscard]] Thresholds thresholds(const detail::Question& question) const override {
+      return detail::thresholds_of(model, question);
+    }
+
+    void set_floors(detail::Newcomers& newcomers, const Execution& policy) const override {
+      detail::set_floors(model, newcomers, policy);
     }
 
     [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy) const override {

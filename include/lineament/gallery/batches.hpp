@@ -18,7 +18,7 @@
 #include <lineament/core/execution.hpp>
 #include <lineament/core/types.hpp>
 #include <lineament/image/condition.hpp>
-#include <lineament/image/framing.hpp>
+#include <lineament/image/portrait.hpp>
 #include <lineament/image/view.hpp>
 
 namespace lineament {
@@ -80,18 +80,39 @@ class ImageBatch {
   [[nodiscard]] Condition condition(Index i) const { return known_ ? *known_ : condition_of(at(views_, i)); }
   void set_condition(Condition condition) { known_ = condition; }
 
-  void append(const ImageBatch& more) { views_.insert(views_.end(), more.views_.begin(), more.views_.end()); }
+  void append(const ImageBatch& more) {
+    views_.insert(views_.end(), more.views_.begin(), more.views_.end());
+    owned_.insert(owned_.end(), more.owned_.begin(), more.owned_.end());
+  }
 
   [[nodiscard]] ImageBatch select(const std::vector<Index>& chosen) const {
     ImageBatch some(std::vector<ImageView>{});
     for (const Index i : chosen) some.views_.push_back(at(views_, i));
     some.known_ = known_;
+    some.owned_ = owned_;
     return some;
+  }
+
+  /// The same faces in this framing. Each is in it already, or in one of the two that the library uses.
+  [[nodiscard]] ImageBatch in_framing(const Framing& framing, const Execution& policy) const {
+    const auto made = std::make_shared<const std::vector<std::optional<Image>>>(
+        policy.collect(count(), [&](Index i) -> std::optional<Image> {
+          const Framing given = framing.of_face((*this)[i].size());
+          if (given == framing) return std::nullopt;
+          return reframed((*this)[i], given, framing);
+        }));
+    ImageBatch result = *this;
+    for (Index i = 0; i < count(); ++i) {
+      if (at(*made, i)) at(result.views_, i) = *at(*made, i);
+    }
+    result.owned_.push_back(made);
+    return result;
   }
 
  private:
   std::vector<ImageView> views_;
   std::optional<Condition> known_;
+  std::vector<std::shared_ptr<const void>> owned_;  // the pixels of views that it made itself
 };
 
 /// Like a batch of views, it borrows a plain matrix.
@@ -164,15 +185,15 @@ Matrix<typename Model::Score> score_in_blocks(const Model& model, const Batch& p
   return scores;
 }
 
-/// Whole photos, or crops framed another way, would match each other on their framing and background.
-template <class Batch>
-void require_framed(const Batch& samples, const std::optional<Framing>& framing) {
+/// `batch_of`, for a gallery with this framing.
+template <class Batch, class Samples>
+Batch framed_batch_of(const Samples& samples, const std::optional<Framing>& framing,
+                      const Execution& policy) {
+  Batch batch = batch_of<Batch>(samples);
   if constexpr (std::same_as<Batch, ImageBatch>) {
-    for (const ImageView& image : samples.views()) {
-      require(!framing || framing->allows(image.size()), "expected an aligned face, as in training, got a ",
-              image.size(), " image: pass a photo to identify_faces, or align it with portrait");
-    }
+    if (framing) return batch.in_framing(*framing, policy);
   }
+  return batch;
 }
 
 }  // namespace detail

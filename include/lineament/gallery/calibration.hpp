@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/calibration/impostor_model.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/gallery/tail.hpp>
 #include <lineament/image/condition.hpp>
@@ -22,8 +23,8 @@ struct Evidence {
   Index people = 0;
   Index strangers = 0;
 
-  /// Whether the method brought a `Reference`, which vouches for the default rate and none smaller.
-  bool reference = false;
+  /// Whether the method ships a model of strangers' scores, which needs no people down to its least rate.
+  bool shipped = false;
 
   /// Two for each fifth that is held out.
   static constexpr Index least_people = 10;
@@ -35,16 +36,21 @@ struct Evidence {
 
   /// How many strangers make enough pairs, both among themselves and with the people.
   [[nodiscard]] Index strangers_needed(double rate) const {
-    return std::max<Index>(people_needed(rate),
-                           std::lround(std::ceil(1 / (rate * static_cast<double>(people)))));
+    return std::max<Index>(
+        people_needed(rate),
+        std::lround(std::ceil(1 / (rate * static_cast<double>(std::max<Index>(people, 1))))));
   }
 
   /// Whether the people are too few to say much about the scores of others like them.
   [[nodiscard]] bool rests_on_strangers() const { return people < people_needed(default_false_accept); }
 
+  /// Whether the people or the strangers are enough by themselves.
+  [[nodiscard]] bool measures(double rate) const {
+    return people >= people_needed(rate) || strangers >= strangers_needed(rate);
+  }
+
   [[nodiscard]] bool vouches_for(double rate) const {
-    return people >= people_needed(rate) || strangers >= strangers_needed(rate) ||
-           (reference && rate >= default_false_accept);
+    return measures(rate) || (shipped && rate >= ImpostorModel::least_rate);
   }
 
   [[nodiscard]] std::string shortfall(double rate) const {
@@ -116,7 +122,7 @@ struct Thresholds : ByCondition<double> {
 
 class Calibration {
  public:
-  /// With no tails, nobody is ever named.
+  /// With no tails and no shipped model, nobody is ever named.
   Calibration(Evidence evidence, double false_accept, detail::Tails tails)
       : evidence_(evidence), tails_(std::move(tails)) {
     set_false_accept(false_accept);
@@ -126,7 +132,9 @@ class Calibration {
   [[nodiscard]] const detail::Tails& tails() const { return tails_; }
   [[nodiscard]] double false_accept() const { return false_accept_; }
 
-  [[nodiscard]] bool can_name() const { return !tails_.all.empty() && evidence_.vouches_for(false_accept_); }
+  [[nodiscard]] bool can_name() const {
+    return (evidence_.shipped || !tails_.all.empty()) && evidence_.vouches_for(false_accept_);
+  }
 
   /// The shorter side that a photo needs to be enrolled. Tiny strangers look like anybody's tiny photo.
   [[nodiscard]] Index least_side() const { return tails_.least_side; }
@@ -147,7 +155,7 @@ class Calibration {
   /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
   [[nodiscard]] Thresholds thresholds(const Census& people) const {
     Thresholds result;
-    if (!can_name() || people.empty()) return result;
+    if (!can_name() || tails_.all.empty() || people.empty()) return result;
     for (const Condition probes : conditions) result[probes] = threshold(people, probes);
     return result;
   }
@@ -162,19 +170,20 @@ class Calibration {
   }
 
   void save(Writer& out) const {
-    out.write(evidence_.people, evidence_.strangers, evidence_.reference, false_accept_, tails_.scale.perfect,
+    out.write(evidence_.people, evidence_.strangers, evidence_.shipped, false_accept_, tails_.scale.perfect,
               tails_.all, tails_.least_side);
   }
 
   static Calibration load(Reader& in) {
-    const Evidence evidence{in.read<Index>(), in.read<Index>(), in.read<bool>()};
-    Reader::expect(evidence.people >= 1 && evidence.strangers >= 0, "a count of people");
+    Evidence evidence{in.read<Index>(), in.read<Index>(), in.read<bool>()};
+    Reader::expect(evidence.people >= 0 && evidence.strangers >= 0, "a count of people");
     const auto rate = in.read<double>();
     const auto perfect = in.read<std::optional<double>>();
     auto all = in.read<std::vector<detail::TailFor>>();
     Reader::expect(all.empty() || (all.front().probes == Condition::clear &&
                                    all.front().templates == detail::Against::all),
                    "a summary of strangers against the trained people");
+    if (in.version() == 1 && all.empty()) evidence.shipped = false;  // what was shipped then lay in the tails
     return {evidence, rate, {{perfect}, std::move(all), in.read<Index>()}};
   }
 

@@ -56,29 +56,38 @@ struct Cohort {
   }
 };
 
+/// What a recipe asks of its samples: the framing to bring them to, and their least shorter side.
+struct Intake {
+  std::optional<Framing> framing;
+  Index least_side = 0;
+};
+
 template <class Batch>
 class CohortBuilder {
  public:
   template <class Samples>
-  CohortBuilder(const Labelled<Samples>& people, const Execution& policy)
-      : policy_(policy), samples_(batch_of<Batch>(people.samples)), framing_(people.framing) {
+  CohortBuilder(const Labelled<Samples>& people, const Intake& intake, const Execution& policy)
+      : policy_(policy),
+        intake_(intake),
+        given_framing_(people.framing),
+        samples_(framed_batch_of<Batch>(people.samples, intake.framing, policy)) {
     require(samples_.count() > 0, "expected samples to train on, got none");
     list(people, samples_, false);
   }
 
   template <class Samples>
   void add_strangers(const Labelled<Samples>& strangers) {
-    require(strangers.people.empty() || strangers.framing == framing_,
+    require(strangers.people.empty() || strangers.framing == given_framing_,
             "expected the strangers to be framed as the people are: both as crops, or both as portraits");
-    const Batch batch = batch_of<Batch>(strangers.samples);
+    const Batch batch = framed_batch_of<Batch>(strangers.samples, intake_.framing, policy_);
     list(strangers, batch, true);
     if (batch.count() > 0) samples_.append(batch);
   }
 
-  /// Leaves out featureless samples, and those that stand under two names, and says so.
+  /// Leaves out featureless and small samples, and those that stand under two names, and says so.
   Cohort<Batch> build(Index most_fitted, const OnNote& notify) && {
     mark_shared_samples();
-    Cohort<Batch> cohort{std::move(samples_), {}, {}, 0, framing_};
+    Cohort<Batch> cohort{std::move(samples_), {}, {}, 0, intake_.framing};
     std::vector<Index> kept;
     std::unordered_map<std::string_view, Index> numbers;
     for (const Entry& entry : entries_) {
@@ -105,7 +114,6 @@ class CohortBuilder {
     }
     require_distinct_names(cohort.people);
     if (kept.size() < entries_.size()) cohort.samples = cohort.samples.select(kept);
-    require_framed(cohort.samples, framing_);
     choose_teachers(cohort, most_fitted);
     return cohort;
   }
@@ -143,6 +151,7 @@ class CohortBuilder {
       for (Index i = first; i < first + count; ++i) {
         at(fresh, i).fingerprint = batch.fingerprint(i);
         if (batch.blank(i)) at(fresh, i).fault = "it is one flat tone";
+        if (batch.side(i) < intake_.least_side) at(fresh, i).fault = "its face is too small";
       }
     });
   }
@@ -184,9 +193,10 @@ class CohortBuilder {
   }
 
   const Execution& policy_;
+  Intake intake_;
+  std::optional<Framing> given_framing_;
   Spellings usual_;
   Batch samples_;
-  std::optional<Framing> framing_;
   std::vector<Entry> entries_;
 };
 

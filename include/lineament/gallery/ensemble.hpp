@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <lineament/core/pipeline.hpp>
-#include <lineament/gallery/reference.hpp>
+#include <lineament/image/condition.hpp>
 
 namespace lineament {
 
@@ -21,10 +21,6 @@ struct Voice {
 
   /// It is left out when there are fewer people to train on.
   Index least_people = 1;
-
-  /// A member with references is a witness. It takes part only when the people are too few to calibrate.
-  /// No score then exceeds its own, so they bound what strangers reach.
-  const References* references = nullptr;
 };
 
 template <Trainable Recipe>

@@ -20,11 +20,12 @@ struct FittedMember {
   Model model;
   ByCondition<double> weights;
   bool ignores_light;
-  bool witness;
 
-  void save(Writer& out) const { out.write(model, weights, ignores_light, witness); }
+  void save(Writer& out) const { out.write(model, weights, ignores_light); }
   static FittedMember load(Reader& in) {
-    return {in.read<Model>(), in.read<ByCondition<double>>(), in.read<bool>(), in.read<bool>()};
+    FittedMember member{in.read<Model>(), in.read<ByCondition<double>>(), in.read<bool>()};
+    if (in.version() == 1) in.read<bool>();  // whether it was the witness of recipes/earlier_default.hpp
+    return member;
   }
 };
 
@@ -48,8 +49,7 @@ class FittedEnsemble {
                       "expected members with a perfect score of 1, as Cosine has, and the same people");
       for (const Condition condition : conditions) {
         const double weight = member.weights[condition];
-        detail::require(weight >= 0 && weight <= 16 && (weight > 0 || !member.witness),
-                        "expected weights from 0 to 16, and above 0 for a witness, got ", weight);
+        detail::require(weight >= 0 && weight <= 16, "expected weights from 0 to 16, got ", weight);
         totals[condition] += weight;
       }
     });
@@ -63,6 +63,8 @@ class FittedEnsemble {
   static bool calibratable() { return true; }
   static std::optional<double> perfect_score() { return 1; }
   static std::optional<ScoreAnchors> score_anchors() { return std::nullopt; }
+
+  [[nodiscard]] const Members& members() const { return members_; }
 
   /// The total over the members.
   [[nodiscard]] Index dimension() const {
@@ -129,12 +131,8 @@ class FittedEnsemble {
   [[nodiscard]] Matrix<Scalar> fuse(const std::vector<Condition>& seen, bool light_only,
                                     const Ask& ask) const {
     Matrix<Scalar> scores = Matrix<Scalar>::Zero(people(), std::ssize(seen));  // the log of the gap, at first
-    std::optional<Matrix<Scalar>> bounds;
     for_each(members_, [&](const auto& member) {
-      if (light_only && member.ignores_light) {
-        if (member.witness) bounds = Matrix<Scalar>::Zero(scores.rows(), scores.cols());
-        return;
-      }
+      if (light_only && member.ignores_light) return;
       std::vector<Index> chosen;
       for (Index j = 0; j < scores.cols(); ++j) {
         if (member.weights[detail::at(seen, j)] > 0) chosen.push_back(j);
@@ -146,18 +144,9 @@ class FittedEnsemble {
         const auto weight = static_cast<Scalar>(member.weights[detail::at(seen, j)]);
         for (Index i = 0; i < own.rows(); ++i) scores(i, j) += weight * std::log(1 - caution * own(i, k));
       }
-      if (member.witness) bounds = own;
     });
     for (Index i = 0; i < scores.size(); ++i) scores(i) = 1 - std::exp(scores(i));
-    for (Index j = 0; bounds && j < scores.cols(); ++j) bound(&scores(0, j), &(*bounds)(0, j), scores.rows());
     return scores;
-  }
-
-  /// The leader stays first, with the witness's score for them, and nobody exceeds the witness's.
-  static void bound(Scalar* scores, const Scalar* witness, Index count) {
-    const Index leader = std::max_element(scores, scores + count) - scores;
-    const Scalar best = scores[leader];
-    for (Index i = 0; i < count; ++i) scores[i] = std::min(witness[i], witness[leader] - (best - scores[i]));
   }
 
   Members members_;
@@ -170,38 +159,27 @@ class Trainer<Recipe, Scalar, Ensemble<Recipes...>> {
   template <class Part>
   struct Seat {
     Voice voice;
-    std::optional<Trainer<Part, Scalar>> trainer;
+    Trainer<Part, Scalar> trainer;
   };
 
  public:
   using Model = FittedEnsemble<Recipe, Scalar, typename Trainer<Recipes, Scalar>::Model...>;
   using Batch = ImageBatch;
 
-  Trainer(const Recipe& recipe, const Cohort<Batch>& cohort, const Execution& policy) {
-    const auto seat = [&]<class Part>(const Member<Part>& member) {
-      Seat<Part> taken{member.voice, std::nullopt};
-      const References* const references = member.voice.references;
-      if (references != nullptr && !Evidence{cohort.members()}.rests_on_strangers()) return taken;
-      taken.trainer.emplace(member.recipe, cohort, policy);
-      if (const Reference* const reference =
-              references != nullptr ? references->for_framing(cohort.framing) : nullptr)
-        given_ = likeness_of(*taken.trainer, cohort, policy).tails_from(*reference);
-      return taken;
-    };
-    seats_ = std::apply([&](const auto&... member) { return std::tuple{seat(member)...}; },
-                        recipe.pipeline().members());
-  }
-
-  [[nodiscard]] std::vector<TailFor> given_tails() const { return given_; }
+  Trainer(const Recipe& recipe, const Cohort<Batch>& cohort, const Execution& policy)
+      : seats_(std::apply(
+            [&](const Member<Recipes>&... member) {
+              return std::tuple{Seat<Recipes>{member.voice, {member.recipe, cohort, policy}}...};
+            },
+            recipe.pipeline().members())) {}
 
   [[nodiscard]] Model fit(const Selection& fitted, Index enrolled, const Execution& policy) const {
     const auto fit_one =
         [&]<class Part>(
             const Seat<Part>& seat) -> std::optional<FittedMember<typename Trainer<Part, Scalar>::Model>> {
       const Voice& voice = seat.voice;
-      if (!seat.trainer || std::ssize(fitted.people) < voice.least_people) return std::nullopt;
-      return {{seat.trainer->fit(fitted, enrolled, policy), voice.weights, voice.ignores_light,
-               voice.references != nullptr}};
+      if (std::ssize(fitted.people) < voice.least_people) return std::nullopt;
+      return {{seat.trainer.fit(fitted, enrolled, policy), voice.weights, voice.ignores_light}};
     };
     return Model(
         std::apply([&](const auto&... seat) { return typename Model::Members{fit_one(seat)...}; }, seats_));
@@ -209,7 +187,6 @@ class Trainer<Recipe, Scalar, Ensemble<Recipes...>> {
 
  private:
   std::tuple<Seat<Recipes>...> seats_;
-  std::vector<TailFor> given_;
 };
 
 }  // namespace detail

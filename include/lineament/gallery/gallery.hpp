@@ -22,8 +22,8 @@
 
 namespace lineament {
 
-/// Made by `train` or `load`. Const calls may run together; the others need exclusive access, and change
-/// nothing if they throw.
+/// Made by `train`, `empty_gallery` or `load`. Const calls may run together; the others need exclusive
+/// access, and change nothing if they throw.
 template <class Model>
 class Gallery {
   using Batch = typename Model::Batch;
@@ -66,26 +66,28 @@ class Gallery {
   [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
 
   /// The scores that `identify` asks a probe to pass, with the people enrolled now. Somebody with a `floor`
-  /// may need more.
-  [[nodiscard]] Thresholds thresholds() const { return thresholds_; }
+  /// may need more. The default's move with the probe and the person, and these are the usual ones.
+  [[nodiscard]] Thresholds thresholds() const { return detail::thresholds_of(model_, who_is_it(Top{})); }
 
   /// The scores that `verify` asks a probe to pass.
   [[nodiscard]] Thresholds thresholds(std::string_view name) const {
-    const Person person = people_[number_of(name)];
-    return calibration_.for_person(calibration_.thresholds(Census(person)), person);
+    return detail::thresholds_of(model_, is_it(name));
   }
 
   /// One probe gives an `Identification`; a range or matrix of them gives a vector of those.
   template <class Probes>
   [[nodiscard]] auto identify(const Probes& probes, Top top, const Execution& policy = {}) const {
-    return one_or_all<Probes>(identify_batch(batch_of(probes), top, thresholds_, policy));
+    return one_or_all<Probes>(identify_batch(batch_of(probes, policy), top, who_is_it(top), policy));
   }
 
   /// For one shard of a larger gallery, with the thresholds that its `whole` census asks for.
   template <class Probes>
   [[nodiscard]] std::vector<Identification> identify_among(const Census& whole, const Probes& probes, Top top,
                                                            const Execution& policy = {}) const {
-    return identify_batch(batch_of(probes), top, calibration_.thresholds(whole), policy);
+    detail::Question question = who_is_it(top);
+    question.rivals = whole.people();
+    question.thresholds = calibration_.thresholds(whole);
+    return identify_batch(batch_of(probes, policy), top, question, policy);
   }
 
   template <class Probes>
@@ -96,31 +98,23 @@ class Gallery {
   /// Whether the probe is this person. It gives a `Verification`, or a vector of them, as `identify` does.
   template <class Probes>
   [[nodiscard]] auto verify(std::string_view name, const Probes& probes, const Execution& policy = {}) const {
-    const Index person = number_of(name);
-    const auto claimed = [&](const Batch& block) {
-      const Matrix<Scalar> scores = lineament::score_of(model_, person, block, policy);
-      std::vector<Leaders> claims;
-      for (Index j = 0; j < scores.cols(); ++j)
-        claims.push_back({{person, static_cast<double>(scores(0, j))}});
-      return claims;
-    };
-    const auto report = [](const Leaders& claim, Verdict verdict) {
-      return Verification{verdict, claim.front().score};
-    };
-    return one_or_all<Probes>(answer<Verification>(
-        batch_of(probes), calibration_.thresholds(Census(people_[person])), claimed, report, policy));
+    const detail::Question question = is_it(name);
+    std::vector<Verification> results;
+    for (const detail::Answer& answer : ask(batch_of(probes, policy), question, policy))
+      results.push_back({answer.verdict, answer.leaders.front().score});
+    return one_or_all<Probes>(std::move(results));
   }
 
   /// A row for each person and a column for each probe, with no verdict.
   template <class Probes>
   [[nodiscard]] Matrix<Scalar> score(const Probes& probes, const Execution& policy = {}) const {
-    return detail::score_in_blocks(model_, batch_of(probes), policy);
+    return detail::score_in_blocks(model_, batch_of(probes, policy), policy);
   }
 
   /// Adds one sample or several, to a new person or a known one. Nothing is fitted again.
   template <class Samples>
   Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
-    const Batch batch = batch_of(samples);
+    const Batch batch = batch_of(samples, policy);
     detail::require(batch.count() > 0, "expected a sample of \"", detail::printable(name),
                     "\" to enrol, got none");
     return enrol_batch(batch, std::vector(detail::to_size(batch.count()), std::string(name)), policy);
@@ -129,12 +123,13 @@ class Gallery {
   /// Many people at once, which is quicker. They are checked against those enrolled before, not each other.
   template <class Samples>
   Enrolment enrol(const Labelled<Samples>& people, const Execution& policy = {}) {
-    const Batch batch = batch_of(people.samples);
+    const Batch batch = batch_of(people.samples, policy);
     detail::require(batch.count() > 0 && batch.count() == std::ssize(people.people),
                     "expected samples to enrol, and a name for each, got ", batch.count(), " and ",
                     people.people.size());
     detail::require(
-        people.framing == framing_,
+        people.framing == framing_ ||
+            (framing_ && (people.framing == Framing::loose() || people.framing == Framing{})),
         "expected the newcomers to be framed as in training: both as crops, or both as portraits");
     return enrol_batch(batch, people.people, policy);
   }
@@ -172,10 +167,18 @@ class Gallery {
   friend class Gallery;
 
   template <class Samples>
-  [[nodiscard]] Batch batch_of(const Samples& samples) const {
-    Batch batch = detail::batch_of<Batch>(samples);
-    detail::require_framed(batch, framing_);
-    return batch;
+  [[nodiscard]] Batch batch_of(const Samples& samples, const Execution& policy) const {
+    return detail::framed_batch_of<Batch>(samples, framing_, policy);
+  }
+
+  /// The second candidate shows a tie.
+  [[nodiscard]] detail::Question who_is_it(Top top) const {
+    return {calibration_, people_, std::max<Index>(top.count, 2), std::nullopt, size(), thresholds_};
+  }
+
+  [[nodiscard]] detail::Question is_it(std::string_view name) const {
+    const Index person = number_of(name);
+    return {calibration_, people_, 1, person, 1, calibration_.thresholds(Census(people_[person]))};
   }
 
   [[nodiscard]] Index number_of(std::string_view name) const {
@@ -207,21 +210,31 @@ class Gallery {
       changes.emplace_back(number, std::move(person));
     }
     require_distinct_names(spellings);
-    if constexpr (std::same_as<Batch, detail::ImageBatch>)
-      detail::set_floors(changes, model_, calibration_, batch, albums, policy);
-
-    Enrolment report{.new_person = next > size(), .lookalikes = {}};
-    const auto results = identify_batch(batch, Top{2}, thresholds_, policy);
-    for (Index i = 0; i < batch.count(); ++i) {
-      for (const Candidate& other : detail::at(results, i).candidates) {
-        if (detail::canonical(other.person) != detail::canonical(detail::at(names, i)) &&
-            other.score > thresholds_.for_side(batch.side(i)))
-          report.lookalikes.push_back({i, other});
-      }
+    if constexpr (std::same_as<Batch, detail::ImageBatch>) {
+      detail::Newcomers newcomers{changes, calibration_, batch, albums};
+      detail::set_floors(model_, newcomers, policy);
     }
+
+    Enrolment report{.new_person = next > size(), .lookalikes = lookalikes(batch, labels, policy)};
     people_.enrol(changes,
                   [&](const Census& after) { change(after, [&] { model_.enrol(batch, labels, policy); }); });
     return report;
+  }
+
+  [[nodiscard]] std::vector<Lookalike> lookalikes(const Batch& samples, Labels labels,
+                                                  const Execution& policy) const {
+    std::vector<Lookalike> found;
+    if (size() == 0) return found;
+    Index sample = 0;
+    for (const detail::Answer& answer : ask(samples, who_is_it(Top{2}), policy)) {
+      for (std::size_t i = 0; i < answer.thresholds.size(); ++i) {
+        const auto [person, score] = answer.leaders[i];
+        if (person != detail::at(labels, sample) && score > answer.thresholds[i])
+          found.push_back({sample, {std::string(people_.name(person)), score}});
+      }
+      ++sample;
+    }
+    return found;
   }
 
   /// Everything that can throw comes before the first assignment.
@@ -241,40 +254,26 @@ class Gallery {
     }
   }
 
-  /// shortlist(block) gives some people for each probe. The first is judged, and `report` makes the result.
-  template <class Result, class Shortlist, class Report>
-  [[nodiscard]] std::vector<Result> answer(const Batch& probes, const Thresholds& bars,
-                                           const Shortlist& shortlist, const Report& report,
-                                           const Execution& policy) const {
-    std::vector<Result> results(detail::to_size(probes.count()));
+  [[nodiscard]] std::vector<detail::Answer> ask(const Batch& probes, const detail::Question& question,
+                                                const Execution& policy) const {
+    std::vector<detail::Answer> answers(detail::to_size(probes.count()));
     detail::in_blocks(probes, policy, [&](Index first, const Batch& block) {
-      const std::vector<Leaders> lists = shortlist(block);
-      std::vector<detail::Claim> claims;
-      for (const Leaders& list : lists)
-        claims.push_back({list.front().person, list.front().score,
-                          calibration_.for_person(bars, people_[list.front().person])});
-      detail::judge(model_, calibration_, block, claims, policy);
-      for (Index j = 0; j < block.count(); ++j)
-        detail::at(results, first + j) = report(detail::at(lists, j), detail::at(claims, j).verdict);
+      std::ranges::move(detail::answers_of(model_, block, question, policy), answers.begin() + first);
     });
-    return results;
+    return answers;
   }
 
   [[nodiscard]] std::vector<Identification> identify_batch(const Batch& probes, Top top,
-                                                           const Thresholds& bars,
+                                                           const detail::Question& question,
                                                            const Execution& policy) const {
     detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
     if (size() == 0)
       return std::vector(detail::to_size(probes.count()),
                          Identification{std::nullopt, Verdict::empty_gallery, {}});
-    // The second shows a tie.
-    const auto best = [&](const Batch& block) {
-      return lineament::leaders(model_, block, std::max<Index>(top.count, 2), policy);
-    };
-    const auto report = [&](const Leaders& list, Verdict verdict) {
-      return identification(list, verdict, top);
-    };
-    return answer<Identification>(probes, bars, best, report, policy);
+    std::vector<Identification> results;
+    for (const detail::Answer& answer : ask(probes, question, policy))
+      results.push_back(identification(answer.leaders, answer.verdict, top));
+    return results;
   }
 
   [[nodiscard]] Identification identification(const Leaders& list, Verdict verdict, Top top) const {

@@ -13,6 +13,7 @@
 #include <lineament/core/leaders.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/gallery/calibration.hpp>
+#include <lineament/gallery/judge.hpp>
 #include <lineament/gallery/roster.hpp>
 
 namespace lineament::detail {
@@ -27,18 +28,28 @@ void require_enrollable(const Batch& samples, Index i, std::string_view name,
           " pixels a side; use one of at least ", calibration.least_side(), " pixels");
 }
 
+/// An enrolment that is about to be made. `albums` has the photos of each of the `people`.
+struct Newcomers {
+  Roster::Changes& people;
+  const Calibration& calibration;
+  const ImageBatch& photos;
+  const Groups& albums;
+};
+
 /// Sets what each newcomer must score once their photos are enrolled. Further photos can only lower a floor,
-/// and somebody who was in the fit never gets one. It is for matchers like the cosine, and a shipped
-/// reference has an allowance of its own. The constants are on the scale of the tails.
+/// and somebody who was in the fit never gets one. It is for matchers like the cosine. The constants are on
+/// the scale of the tails.
 template <class Model>
-void set_floors(Roster::Changes& people, const Model& model, const Calibration& calibration,
-                const ImageBatch& photos, const Groups& albums, const Execution& policy) {
+void set_floors(const Model& model, Newcomers& newcomers, const Execution& policy) {
+  Roster::Changes& people = newcomers.people;
+  const ImageBatch& photos = newcomers.photos;
+  const Groups& albums = newcomers.albums;
   constexpr double leeway =
       0.65;  // a match may have about twice the gap that the photos have among themselves
   constexpr double steady = 2.2;     // what is assumed of a lone photo
   constexpr double steadiest = 2.6;  // closer photos are near copies, which say no more
-  const ScoreScale scale = calibration.tails().scale;
-  if (!calibration.can_name() || scale.perfect != 1 || calibration.evidence().reference) return;
+  const ScoreScale scale = newcomers.calibration.tails().scale;
+  if (!newcomers.calibration.can_name() || scale.perfect != 1) return;
 
   // In a copy of the model, the first photo of each newcomer with several stands for a person of its own.
   std::vector<Index> firsts;
@@ -71,6 +82,11 @@ void set_floors(Roster::Changes& people, const Model& model, const Calibration& 
     }
     ++album;
   }
+}
+
+template <SelfJudging Model>
+void set_floors(const Model& model, Newcomers& newcomers, const Execution& policy) {
+  model.set_floors(newcomers, policy);
 }
 
 }  // namespace lineament::detail

@@ -67,6 +67,12 @@ class Census {
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
+  [[nodiscard]] Index people() const {
+    Index total = 0;
+    for (const auto& [templates, people] : groups_) total += people;
+    return total;
+  }
+
   /// Over the people, of weight(their trained, added and shadowed templates).
   template <class Weight>
   [[nodiscard]] double sum(const Weight& weight) const {

@@ -31,13 +31,13 @@ constexpr std::string_view describe(Verdict verdict) {
     case Verdict::ambiguous:
       return "ambiguous: two people match equally well";
     case Verdict::inconclusive:
-      return "inconclusive: the light and background would match without the face";
+      return "inconclusive: the light, the background or something worn would match without the face";
     case Verdict::unconfirmed:
       return "unconfirmed: too few frames of the track match";
     case Verdict::featureless:
-      return "featureless: the image is one flat tone, or noise";
+      return "featureless: the image is flat or noise, or too little of it looks like a face";
     case Verdict::too_small:
-      return "too small: a face needs at least 6 pixels a side";
+      return "too small: the face has too few pixels to judge";
     case Verdict::uncalibrated:
       return "uncalibrated: train again with more people, or with strangers";
     default:

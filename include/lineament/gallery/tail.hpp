@@ -65,7 +65,6 @@ class Tail {
     return resamples * count_people(comparisons);
   }
 
-  [[nodiscard]] const Vector<double>& ladder() const { return ladder_; }
   [[nodiscard]] double lowest() const { return ladder_[0]; }
   [[nodiscard]] double highest() const { return ladder_[rungs - 1]; }
 

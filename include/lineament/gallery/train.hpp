@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -38,9 +39,54 @@ struct TrainOptions {
   std::stop_token stop{};
 };
 
+namespace detail {
+
+template <class Model>
+struct Trained {
+  Model model;
+  Calibration calibration;
+};
+
+/// A fit and its held-out calibration. A recipe that is trained in another way specialises this.
+template <class Recipe, class Scalar>
+struct Training {
+  using Model = typename Trainer<Recipe, Scalar>::Model;
+
+  /// A fit would learn the hair and background of a loose portrait.
+  static Intake intake(const std::optional<Framing>& given) {
+    return {given == Framing::loose() ? Framing{} : given};
+  }
+
+  static Trained<Model> run(const Recipe& recipe, Cohort<typename Model::Batch>& cohort,
+                            const TrainOptions& options, const Execution& policy) {
+    const auto report = [&](std::string_view step, Index done, Index total) {
+      if (options.progress) options.progress({step, done, total});
+    };
+    const Evidence evidence{cohort.members(), cohort.strangers};
+    evidence.require_for(options.false_accept);
+
+    report("fitting", 0, 1);
+    expect_working_set(cohort.teachers.size() << 16);
+    const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
+    HeldOut held_out(trainer, cohort, options.seed, policy);
+    Model whole = held_out.fit_whole();
+    report("fitting", 1, 1);
+
+    Tails tails;
+    if (options.calibrate && evidence.measures(options.false_accept) && whole.calibratable()) {
+      tails = {{whole.perfect_score()}, {}, cohort.least_side()};
+      cohort.count_shadowed(policy);
+      held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
+    }
+    return {std::move(whole), {evidence, options.false_accept, std::move(tails)}};
+  }
+};
+
+}  // namespace detail
+
 /// What `train` returns for a recipe.
 template <class Recipe, class Scalar = float>
-using Recogniser = Gallery<typename detail::Trainer<std::remove_cvref_t<Recipe>, Scalar>::Model>;
+using Recogniser = Gallery<typename detail::Training<std::remove_cvref_t<Recipe>, Scalar>::Model>;
 
 namespace detail {
 
@@ -48,38 +94,13 @@ template <class Recipe, class Scalar, class Samples, class Others>
 Recogniser<Recipe, Scalar> train(const Recipe& recipe, const Labelled<Samples>& people,
                                  const Labelled<Others>* strangers, const TrainOptions& options,
                                  const Execution& unstoppable) {
+  using Steps = Training<Recipe, Scalar>;
   const Execution policy = unstoppable.until(options.stop);
-  const auto report = [&](std::string_view step, Index done, Index total) {
-    if (options.progress) options.progress({step, done, total});
-  };
-
-  report("fitting", 0, 1);
-  CohortBuilder<typename Trainer<Recipe, Scalar>::Batch> builder(people, policy);
+  CohortBuilder<typename Steps::Model::Batch> builder(people, Steps::intake(people.framing), policy);
   if (strangers) builder.add_strangers(*strangers);
   auto cohort = std::move(builder).build(options.most_fitted, options.notify);
-
-  expect_working_set(cohort.teachers.size() << 16);
-  const Trainer<Recipe, Scalar> trainer(recipe, cohort, policy);
-  const std::vector<TailFor> given = trainer.given_tails();
-  const Evidence evidence{cohort.members(), cohort.strangers, !given.empty()};
-  evidence.require_for(options.false_accept);
-
-  HeldOut held_out(trainer, cohort, options.seed, policy);
-  auto whole = held_out.fit_whole();
-  report("fitting", 1, 1);
-
-  Tails tails;
-  if (options.calibrate && evidence.vouches_for(options.false_accept) && whole.calibratable()) {
-    tails = {{whole.perfect_score()}, given, cohort.least_side()};
-    cohort.count_shadowed(policy);
-    if (Evidence{cohort.members(), cohort.strangers}.vouches_for(options.false_accept)) {
-      held_out.measure(whole, tails, [&](Index done, Index total) { report("calibrating", done, total); });
-    }
-  }
-  return {std::move(whole),
-          Roster(cohort.people),
-          {evidence, options.false_accept, std::move(tails)},
-          people.framing};
+  auto trained = Steps::run(recipe, cohort, options, policy);
+  return {std::move(trained.model), Roster(cohort.people), std::move(trained.calibration), cohort.framing};
 }
 
 /// Vectors keep their own scalar. For images it is the caller's choice.

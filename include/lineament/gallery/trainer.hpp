@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <lineament/core/columns.hpp>
-#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/fitted_pipeline.hpp>
 
@@ -27,9 +26,6 @@ class Trainer {
     if constexpr (Model::restores)
       faces_ = to_planes<Scalar>(teachers.views(), std::get<0>(stages_.restorers()).high, policy);
   }
-
-  /// What is known of strangers before any are held out.
-  static std::vector<TailFor> given_tails() { return {}; }
 
   /// The first `enrolled` of the selected samples become the templates.
   [[nodiscard]] Model fit(const Selection& fitted, Index enrolled, const Execution& policy) const {

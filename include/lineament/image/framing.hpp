@@ -19,6 +19,10 @@ struct Framing {
   /// Landmarks are not to be found in fewer pixels a side, so such a crop is taken to be framed already.
   static constexpr Index least_located = 16;
 
+  /// The whole head, with the eyes 40 pixels apart. Unlike other framings it keeps the photo's own light, and
+  /// is black where the photo has no pixels.
+  static constexpr Framing loose() { return {{128, 144}, 0.3125, 0.375}; }
+
   void require_valid() const {
     require_image_size(size);
     detail::require(eye_distance >= 0.1 && eye_distance <= 1 && eye_height >= 0 && eye_height <= 1,
@@ -31,9 +35,22 @@ struct Framing {
     return {kept, detail::ceil_div(kept * size.height, size.width)};
   }
 
-  /// Whether an image of this size can be an aligned face.
-  [[nodiscard]] bool allows(Size image) const {
-    return image == size_at(image.width) || std::min(image.width, image.height) < least_located;
+  /// Takes (-1/2, 0) and (1/2, 0) to the eyes of an aligned face.
+  [[nodiscard]] Similarity eyes_in(Size image) const {
+    return Similarity::of({centre_of(image).x, eye_height * static_cast<double>(image.height)},
+                          eye_distance * static_cast<double>(image.width));
+  }
+
+  /// The framing of a face that is given to a gallery with this one, told by its shape. Whole photos, or
+  /// crops framed another way, would match each other on their framing and background, and are an error.
+  [[nodiscard]] Framing of_face(Size image) const {
+    const bool tiny = std::min(image.width, image.height) < least_located;
+    if (tiny) return *this == loose() ? Framing{} : *this;
+    for (const Framing& framing : {*this, loose(), Framing{}}) {
+      if (image == framing.size_at(image.width)) return framing;
+    }
+    detail::fail("expected an aligned face, as in training, got a ", image,
+                 " image: pass a photo to identify_faces, or align it with portrait");
   }
 
   friend bool operator==(const Framing&, const Framing&) = default;

@@ -136,4 +136,19 @@ inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int
   return all;
 }
 
+/// As `best_rows`, on a device if the policy has one. `identity` changes whenever the rows or biases do.
+inline std::vector<RankedRow> search(const Panels<Quad>& rows, std::span<const std::int32_t> biases,
+                                     std::uint64_t identity, const Matrix<Quad>& probes, Index top,
+                                     const Execution& policy) {
+  if (!policy.searches()) return best_rows(rows, biases.data(), probes, top, policy);
+  const auto bytes = [](const Quad* quads) { return reinterpret_cast<const std::int8_t*>(quads); };
+  std::vector<RankedRow> best(detail::to_size(top * probes.cols()));
+  policy.search({{bytes(rows.row(0)), rows.rows(), 4 * rows.depth(), identity,
+                  biases.first(detail::to_size(rows.rows())), Panels<Quad>::height},
+                 {bytes(probes.data()), detail::to_size(4 * probes.size())},
+                 top,
+                 best});
+  return best;
+}
+
 }  // namespace lineament::kernels

@@ -75,7 +75,7 @@ class CodedRows {
       for (const Scalar moved : code_panel(exact, row, coded, &detail::at(own_biases, row)))
         roundings.push_back(moved);
     }
-    const std::vector<RankedRow> best = search(coded.columns(), top, policy);
+    const std::vector<RankedRow> best = search(codes_, biases_, identity_, coded.columns(), top, policy);
 
     std::vector<Shortlist> lists(detail::to_size(probes.cols()));
     for (std::size_t j = 0; j < lists.size(); ++j) {
@@ -121,19 +121,6 @@ class CodedRows {
     std::ranges::transform(squares, biases, [](std::int32_t square) { return -(square / 2); });
     for (Scalar& distance : moved) distance = std::sqrt(distance);
     return moved;
-  }
-
-  [[nodiscard]] std::vector<RankedRow> search(const Matrix<Quad>& probes, Index top,
-                                              const Execution& policy) const {
-    if (!policy.searches()) return best_rows(codes_, biases_.data(), probes, top, policy);
-    const auto biases = std::span(biases_).first(detail::to_size(codes_.rows()));
-    const auto bytes = [](const Quad* quads) { return reinterpret_cast<const std::int8_t*>(quads); };
-    std::vector<RankedRow> best(detail::to_size(top * probes.cols()));
-    policy.search({{bytes(codes_.row(0)), codes_.rows(), 4 * codes_.depth(), identity_, biases, height},
-                   {bytes(probes.data()), detail::to_size(4 * probes.size())},
-                   top,
-                   best});
-    return best;
   }
 
   /// The identity is a checksum of every change so far.

@@ -1,48 +1,93 @@
-// The default recogniser: texture in a discriminant subspace, helped by coarse shape for small probes and by
-// fine grain for shadowed ones.
+// The default recogniser: the shipped face embedding, and for a gallery of crops also a `CropEnsemble`.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include <lineament/features/texture.hpp>
-#include <lineament/gallery/fitted_ensemble.hpp>
+#include <lineament/face/standard_model.hpp>
 #include <lineament/gallery/train.hpp>
-#include <lineament/image/augment.hpp>
-#include <lineament/match/nearest_and_mean.hpp>
-#include <lineament/subspace/beside.hpp>
-#include <lineament/subspace/lda.hpp>
-#include <lineament/subspace/pretrained.hpp>
-#include <lineament/weights/face_prior.hpp>
+#include <lineament/recipes/crop_ensemble.hpp>
+#include <lineament/recipes/earlier_default.hpp>
 
 namespace lineament {
 
 struct Standard {
   static constexpr std::string_view name = "default";
 
-  Augment augment{};
-  Lda lda{.shrinkage = 0.1, .evenness = 1};
+  /// Of the ensemble, so they matter only for crops.
+  Augment augment = CropEnsemble{}.augment;
+  Lda lda = CropEnsemble{}.lda;
 
-  [[nodiscard]] auto pipeline() const {
-    using lineament::pipeline;
-    const Pretrained prior{weights::face_prior};
-    const auto texture =
-        pipeline(Resize{}, augment, face_texture(), Beside{Quantised{lda}, prior}, NearestAndMean{});
-    const auto shape =
-        pipeline(Resize{24, 24, Resampling::area}, Augment::coarse(), Resize{8, 8, Resampling::area}, Gamma{},
-                 Smooth{0.5}, Quantised{Lda{.shrinkage = 0.4, .evenness = 0.3}}, NearestAndMean{});
-    const auto grain =
-        pipeline(Resize{}, Gamma{2}, LocalContrast{0.3, 1, 2.5, 0.1}, NearestNeighbour<Cosine>{});
-    const auto witness = pipeline(Resize{}, face_texture(), prior, NearestNeighbour<WaryCosine>{});
+  [[nodiscard]] auto pipeline() const { return CropEnsemble{augment, lda}.pipeline(); }
+};
 
-    // The weights are for probes that are clear, shadowed, and from 20, 12, 8 and 6 pixels a side.
-    return Ensemble{
-        Member{texture, Voice{.weights = {{1, 1, 1, 1, 0, 0}}, .ignores_light = true, .least_people = 2}},
-        Member{shape, Voice{.weights = {{0.03, 0, 0.3, 0.4, 1, 1}}, .least_people = 2}},
-        Member{grain, Voice{.weights = {{0, 5, 0, 0, 0, 0}}, .ignores_light = true}},
-        Member{witness, Voice{.weights = {{0.01, 0.01, 0.01, 0.01, 0.01, 0.01}},
-                              .ignores_light = true,
-                              .references = &weights::face_prior_references}}};
+namespace detail {
+
+template <class Scalar>
+struct Training<Standard, Scalar> {
+  using Fitting = Training<CropEnsemble, Scalar>;
+  using Present = StandardModel<typename Fitting::Model>;
+  using Model = OrEarlierDefault<Present>;
+
+  static Intake intake(const std::optional<Framing>& given) {
+    return {given, given ? std::lround(EmbeddedFace::least_eye_distance / given->eye_distance) : 0};
+  }
+
+  static Trained<Model> run(const Standard& recipe, Cohort<ImageBatch>& cohort, const TrainOptions& options,
+                            const Execution& policy) {
+    const Evidence evidence{cohort.members(), cohort.strangers, /*shipped=*/options.calibrate};
+    Evidence{evidence.people, evidence.strangers, /*shipped=*/true}.require_for(options.false_accept);
+    const bool fits = !cohort.framing && cohort.members() >= 2;
+    if (!fits && cohort.strangers > 0 && options.notify)
+      options.notify("the strangers were not used: the default needs none for this gallery");
+
+    const Selection own(cohort.labels, [&](Index label) { return cohort.is_member(label); });
+    FaceModel faces(cohort.framing);
+    const std::vector<EmbeddedFace> embedded = faces.embed(cohort.samples.select(own.samples), policy);
+    faces.enrol(embedded, own.labels);
+    if (!fits) {
+      const Index least_side = cohort.framing ? intake(cohort.framing).least_side : cohort.least_side();
+      return {Model(Present(std::move(faces))), {evidence, options.false_accept, {.least_side = least_side}}};
+    }
+
+    TrainOptions for_fit = options;
+    if (!evidence.measures(options.false_accept))
+      for_fit = {.calibrate = false, .progress = options.progress};
+    auto [fitted, calibration] = Fitting::run({recipe.augment, recipe.lda}, cohort, for_fit, policy);
+    Tails tails = calibration.tails();
+    tails.least_side = cohort.least_side();
+    return {Model(Present(std::move(faces), std::move(fitted), fallback_for(embedded, evidence))),
+            {evidence, options.false_accept, std::move(tails)}};
+  }
+
+ private:
+  static Fallback fallback_for(const std::vector<EmbeddedFace>& crops, const Evidence& evidence) {
+    const auto most = [&](bool (EmbeddedFace::*is)() const) {
+      return 2 * std::ranges::count_if(crops, is) > std::ssize(crops);
+    };
+    if (evidence.measures(default_false_accept))
+      return most(&EmbeddedFace::poor) ? Fallback::all : Fallback::poor;
+    return most(&EmbeddedFace::unusable) ? Fallback::all : Fallback::unusable;
   }
 };
+
+}  // namespace detail
+
+/// A gallery of the default recogniser with nobody in it yet. It takes portraits, or crops if it has no
+/// framing.
+template <class Scalar = float>
+Recogniser<Standard, Scalar> empty_gallery(const std::optional<Framing>& framing = Framing::loose()) {
+  using Training = detail::Training<Standard, Scalar>;
+  if (framing) framing->require_valid();
+  const Index least_side = framing ? Training::intake(framing).least_side : least_sides[Condition::clear];
+  return {typename Training::Model(typename Training::Present(FaceModel(framing))),
+          {},
+          {{.shipped = true}, default_false_accept, {.least_side = least_side}},
+          framing};
+}
 
 }  // namespace lineament
