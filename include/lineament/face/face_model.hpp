@@ -33,7 +33,7 @@ struct EmbeddedFace {
   [[nodiscard]] bool unusable() const { return too_small() || faceless(); }
 
   /// Small, blurred, in deep shadow or in profile: a fit to the gallery's own crops may do better.
-  [[nodiscard]] bool poor() const { return eye_distance < 14 || sharpness < 0.36 || novelty > 0.6; }
+  [[nodiscard]] bool poor() const { return eye_distance < 14 || sharpness < 0.335 || novelty > 0.6; }
 };
 
 /// Without a framing, the samples are crops.

@@ -46,6 +46,8 @@ struct FaceTemplate {
     return appearances.product(appearance.data(), other.appearance.data());
   }
 
+  friend bool operator==(const FaceTemplate&, const FaceTemplate&) = default;
+
   /// An order that has nothing to do with the face, to sample by.
   [[nodiscard]] std::uint64_t key() const { return detail::checksum(std::as_bytes(std::span(identity))); }
 
@@ -65,18 +67,22 @@ struct FaceTemplate {
 
 namespace detail {
 
-/// One person's templates, and their mean.
+/// One person's templates, and their mean, in which copies count once.
 class Subject {
  public:
   explicit Subject(std::vector<FaceTemplate> photos) : photos_(std::move(photos)) {
     require(!photos_.empty(), "expected a template for each person");
     std::ranges::sort(photos_, {}, &FaceTemplate::key);
     key_ = photos_.front().key();
-    const Vector<double> identity = mean(&FaceTemplate::identity, FaceTemplate::identities);
+    std::vector<FaceTemplate> distinct = photos_;
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    distinct_ = std::ssize(distinct);
+    const Vector<double> identity = mean_of(distinct, &FaceTemplate::identity, FaceTemplate::identities);
     coherence_ = std::max(kernels::norm(identity.data(), identity.size()), 1e-3);
     FaceTemplate::identities.round(identity.data(), mean_.identity.data(), 1 / coherence_);
-    FaceTemplate::appearances.round(mean(&FaceTemplate::appearance, FaceTemplate::appearances).data(),
-                                    mean_.appearance.data());
+    FaceTemplate::appearances.round(
+        mean_of(distinct, &FaceTemplate::appearance, FaceTemplate::appearances).data(),
+        mean_.appearance.data());
   }
 
   [[nodiscard]] const std::vector<FaceTemplate>& photos() const { return photos_; }
@@ -85,9 +91,7 @@ class Subject {
   /// Its identity has unit length.
   [[nodiscard]] const FaceTemplate& mean() const { return mean_; }
 
-  [[nodiscard]] Encounter meeting(double appearance) const {
-    return {appearance, std::ssize(photos_), coherence_};
-  }
+  [[nodiscard]] Encounter meeting(double appearance) const { return {appearance, distinct_, coherence_}; }
 
   void save(Writer& out) const { out.write(photos_); }
   static Subject load(Reader& in) { return Subject(in.read<std::vector<FaceTemplate>>()); }
@@ -95,15 +99,17 @@ class Subject {
  private:
   /// The sums are of whole numbers, and so exact.
   template <class Part>
-  [[nodiscard]] Vector<double> mean(Part part, kernels::UnitCodes codes) const {
+  static Vector<double> mean_of(const std::vector<FaceTemplate>& photos, Part part,
+                                kernels::UnitCodes codes) {
     Vector<double> sums = Vector<double>::Zero(codes.length);
-    for (const FaceTemplate& photo : photos_)
+    for (const FaceTemplate& photo : photos)
       kernels::accumulate(sums.data(), (photo.*part).data(), codes.length);
-    kernels::scale(sums.data(), 1 / (codes.scale() * static_cast<double>(photos_.size())), codes.length);
+    kernels::scale(sums.data(), 1 / (codes.scale() * static_cast<double>(photos.size())), codes.length);
     return sums;
   }
 
   std::vector<FaceTemplate> photos_;
+  Index distinct_ = 0;
   std::uint64_t key_ = 0;
   FaceTemplate mean_;
   double coherence_ = 1;
@@ -133,9 +139,7 @@ inline ImpostorEvidence evidence_of(std::vector<const Subject*> people) {
     std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
     return values[values.size() / 2];
   };
-  const double centre = median(scores);
-  for (double& score : scores) score = std::abs(score - centre);
-  return {end - people.begin(), centre, median(scores), median(appearances)};
+  return {end - people.begin(), median(scores), median(appearances)};
 }
 
 }  // namespace detail

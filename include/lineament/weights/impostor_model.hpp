@@ -10,9 +10,7 @@
 namespace lineament::weights {
 
 // clang-format off
-inline constexpr ImpostorModel impostor_model{
-    .centre = {-0.183971, 0.375649, 0.0741395, 0.367339, -0.137361, -0.0455967, 0.312312},
-    .spread = {0.0240114, 0.027695, 0.151372, -0.00982547}};
+inline constexpr ImpostorModel impostor_model{{-0.161037, 0.301469, -0.0187197, 0.417234, 0.545891, -0.0980626, 0.474421, 0.0438507}};
 // clang-format on
 
 }  // namespace lineament::weights
