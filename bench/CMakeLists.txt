@@ -12,7 +12,11 @@ target_link_libraries(lineament_photo_accuracy PRIVATE lineament_methods)
 add_executable(lineament_accuracy EXCLUDE_FROM_ALL accuracy.cpp)
 target_link_libraries(lineament_accuracy PRIVATE lineament_methods)
 
-add_dependencies(extras lineament_accuracy lineament_photo_accuracy)
+add_executable(lineament_naming EXCLUDE_FROM_ALL naming.cpp)
+target_include_directories(lineament_naming PRIVATE ../tests)
+target_link_libraries(lineament_naming PRIVATE lineament_methods)
+
+add_dependencies(extras lineament_accuracy lineament_naming lineament_photo_accuracy)
 
 if(TARGET lineament_program)
   target_sources(lineament_bench PRIVATE commands.cpp)

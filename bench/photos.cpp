@@ -33,11 +33,30 @@ void name_faces(benchmark::State& state, lm::Size size) {
   state.counters["frames_a_second"] = {1, benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void locate(benchmark::State& state) {
+/// The default on one photo of 250x250, or on its portrait, against 200 templates.
+void identify(benchmark::State& state, bool whole_photo) {
+  const lm::AnyRecogniser gallery =
+      lm::train_method(lm::Standard::name, lm::portraits(two_hundred_faces().training));
+  const lm::Image photo = lm::testing::DrawnScene{{250, 250}, {{7, {125, 125}, 130, 0.1, 20}}}.draw();
+  const lm::Image face = lm::portrait(photo);
+  const auto run = [&] {
+    return whole_photo ? lm::identify_faces(gallery, photo).at(0).identity : gallery.identify(face);
+  };
+  repeat(state, run);
+  if (run().person != "synthetic-7") state.SkipWithError("the face was not named");
+}
+
+void train(benchmark::State& state, lm::Index scale, const lm::Execution& policy) {
+  const lm::Faces people =
+      lm::portraits(odd_faces(scale).training, {.everybody = false}, lm::face_detector(), policy);
+  repeat(state, [&] { return lm::train_method(lm::Standard::name, people, {}, {}, policy); });
+}
+
+template <class Locator>
+void locate(benchmark::State& state, const Locator& locator) {
   const GroupPhoto& photo = fifteen_people();
   const lm::Box box = photo.scene.figures[1].box();
-  for ([[maybe_unused]] auto step : state)
-    benchmark::DoNotOptimize(lm::five_point_landmarks().locate(photo.image, box));
+  for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(locator.locate(photo.image, box));
 }
 
 void skin_mask(benchmark::State& state) {
@@ -53,7 +72,11 @@ void skin_mask(benchmark::State& state) {
   });
   add("photos/name/640x480", [](State& state) { name_faces(state, {640, 480}); });
   add("photos/name/4000x3000", [](State& state) { name_faces(state, {4000, 3000}); });
-  add("photos/landmarks", locate);
+  add("photos/identify/photo", [](State& state) { identify(state, true); });
+  add("photos/identify/portrait", [](State& state) { identify(state, false); });
+  add_scaled("photos/train", train);
+  add("photos/landmarks/5", [](State& state) { locate(state, lm::five_point_landmarks()); });
+  add("photos/landmarks/77", [](State& state) { locate(state, lm::dense_landmarks()); });
   return add("photos/skin_mask/640x480", skin_mask);
 }();
 

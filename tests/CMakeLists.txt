@@ -3,8 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
-set(suites core kernels image features cluster regress subspace match superres detect detector_training photos gallery eval
-           recipes models real_sets io fpga)
+set(suites core kernels image features cluster regress subspace match superres detect detector_training face photos gallery
+           eval recipes default models real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")
@@ -30,7 +30,7 @@ function(compile_together group folders)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 compile_together(parts "cluster|kernels|match|regress|subspace")
-compile_together(images "detect|features|image|superres")
+compile_together(images "detect|face|features|image|superres")
 compile_together(galleries "core|eval|fpga|gallery|io|models|program|recipes")
 
 target_compile_options(lineament_tests PRIVATE -UNDEBUG)  # Eigen's assertions stay on

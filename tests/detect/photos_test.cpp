@@ -47,7 +47,7 @@ TEST_CASE("a face is aligned alike at any tilt, size and exposure") {
   CHECK(relative_error(wide(changed.middleRows(25, 60)), wide(plain.middleRows(25, 60))) <
         0.06);  // within the head
   CHECK(aligned({0, {160, 100}, 40}, 1).cols() < 32);
-  CHECK_FAILS(InputError, "5 or 68", lm::align(frame_of({}), lm::Shape(3)));
+  CHECK_FAILS(InputError, "5, 68 or 77", lm::align(frame_of({}), lm::Shape(3)));
   CHECK_FAILS(InputError, "a pixel apart", lm::align(frame_of({}), lm::Shape(5)));
 }
 
@@ -102,7 +102,7 @@ TEST_CASE("faces in a photo are named, small ones and given boxes too") {
   REQUIRE(faces.size() == 3);
   CHECK(faces[0].identity.person == "synthetic-3");
   CHECK_FALSE(faces[1].identity.person);
-  CHECK(lm::condition_of(faces[2].aligned) >= lm::Condition::side_20);
+  CHECK(faces[2].aligned.size().width < 50);
   CHECK(faces[2].identity.candidates[0].person == "synthetic-7");
 
   const auto boxed = lm::identify_faces(staff(), photo, lm::Boxes{{small.box(), {5, 150, 8, 8}}});

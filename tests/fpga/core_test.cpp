@@ -2,6 +2,7 @@
 #include <functional>
 
 #include <lineament/core/threads.hpp>
+#include <lineament/detect/portraits.hpp>
 #include <lineament/fpga/offload.hpp>
 #include <lineament/fpga/simulation.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
@@ -135,7 +136,8 @@ TEST_CASE("a gallery gives the same answers on the device, from any number of th
     const lm::FpgaOffload offload{device, lm::Threads(pool)};
     CHECK((gallery.identify(probes, offload) == gallery.identify(probes)));
     CHECK(offload.report().products.cycles.running > 0);
-    CHECK((offload.report().searches.calls > 0) == (method != lm::Standard::name));
+    CHECK((offload.report().searches.calls > 0) ==
+          (method != lm::Standard::name));  // its ensemble takes these
     CHECK(offload.report().host.terms > 0);
 
     gallery.forget("synthetic-1");
@@ -143,6 +145,24 @@ TEST_CASE("a gallery gives the same answers on the device, from any number of th
     CHECK((gallery.identify(probes, lm::Top{1}, offload) == gallery.identify(probes, lm::Top{1})));
     if (gallery.model().can_upscale())
       CHECK(gallery.model().upscale(probes[0], offload) == gallery.model().upscale(probes[0]));
+  }
+}
+
+TEST_CASE("the default's projections and search give the same answers on the device") {
+  fpga::Simulated<LineamentCore> device;
+  auto gallery = lm::empty_gallery();
+  gallery.enrol(lm::portraits(lm::testing::DrawnFaces{.people = 20, .photos = 1}.draw(), {}, lm::InCrop{}));
+  const std::vector probes{lm::portrait(lm::testing::draw_face(3, 9)),
+                           lm::portrait(lm::testing::draw_face(50, 9))};
+  for (const char* leaving : {"synthetic-19", "synthetic-0"}) {
+    const lm::FpgaOffload offload{device};
+    const std::vector<lm::Identification> answers = gallery.identify(probes, offload);
+    CHECK((answers == gallery.identify(probes)));
+    CHECK(answers[0].person == "synthetic-3");
+    CHECK(offload.report().products.terms > 2 * 256 * 1728);
+    CHECK(offload.report().searches.calls == 1);
+    gallery.forget(leaving);
+    gallery.enrol("Ada", probes[1]);
   }
 }
 

@@ -62,8 +62,11 @@ void use(lm::AnyRecogniser gallery) {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
-  static const std::vector<Original> originals(lm::BuiltInMethods::methods.begin(),
-                                               lm::BuiltInMethods::methods.end());
+  static const auto originals = [] {
+    std::vector<Original> all(lm::BuiltInMethods::methods.begin(), lm::BuiltInMethods::methods.end());
+    for (const char* name : {"2/default", "2/default-photos"}) all.emplace_back(name);
+    return all;
+  }();
   if (size <= sizeof(Edit)) return 0;
   const Original& original = originals[data[0] % originals.size()];
   lm::Bytes bytes = original.bytes;

@@ -2,6 +2,7 @@
 
 #include <lineament/core/threads.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
+#include <lineament/recipes/lbph.hpp>
 
 #include "support/checks.hpp"
 #include "support/faces.hpp"
@@ -107,6 +108,18 @@ TEST_CASE("somebody enrolled from a steady camera must be matched closely, even 
   CHECK(std::ranges::count(gallery.verify("Ada", strangers), Verdict::match, &lm::Verification::verdict) <=
         4);
   CHECK(gallery.identify(photo(600)).person == "Ada");
+}
+
+TEST_CASE("a setting scores as its image does") {
+  const std::array settings{lm::setting_of(lm::thumbnail_of(photo(0)), {92, 112})};
+  const lm::Plane<float> large = lm::Resize{}.filter(settings[0].tones);
+  const lm::ImageView image(large.data(), {64, 64}, lm::PixelFormat::grey_float);
+  const auto check = [&](const auto& model) {
+    const lm::Matrix<float> plain = model.score(lm::detail::ImageBatch(image), {});
+    CHECK((model.score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());
+  };
+  check(trained().model());  // whose stages are affine
+  check(lm::train(lm::Lbph{}, faces::staff(), {.calibrate = false}).model());
 }
 
 TEST_CASE("noise and blank images are never named, and NaN is an error") {

@@ -1,6 +1,7 @@
 // The files in this folder were saved on x86-64. Every later version, on any processor, has to open them.
 #include <fstream>
 
+#include <lineament/detect/photos.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -12,30 +13,63 @@ namespace models_test {
 
 TEST_SUITE_BEGIN("models");
 
-TEST_CASE("a kept model of each method gives its scores, and is saved again to the same bytes") {
-  const std::filesystem::path kept = LINEAMENT_KEPT_MODELS;
-  const std::vector probes{lm::read_image(kept / "clear.pgm"), lm::read_image(kept / "tiny.pgm")};
-  std::ifstream expected(kept / "scores.txt");
-  for (const std::string_view name : lm::BuiltInMethods::methods) {
-    std::string method;
-    lm::Index people = 0;
-    double threshold = 0;
-    std::string named;
-    expected >> method >> people >> threshold >> named;
-    REQUIRE(method == name);
-    CAPTURE(method);
-    lm::Matrix<double> scores(people, 2);
-    for (double& score : scores.reshaped()) expected >> score;
+namespace {
 
-    const auto gallery = lm::AnyRecogniser::load(kept / (method + ".lmt"));
+const std::filesystem::path kept = LINEAMENT_KEPT_MODELS;
+
+/// Against the next line of the folder's scores.txt.
+void check_kept(const std::filesystem::path& folder, std::string_view name, std::istream& expected) {
+  std::string file;
+  lm::Index people = 0;
+  double threshold = 0;
+  std::string named;
+  expected >> file >> people >> threshold >> named;
+  REQUIRE(file == name);
+  CAPTURE(file);
+  lm::Matrix<double> scores(people, 2);
+  for (double& score : scores.reshaped()) expected >> score;
+
+  const std::filesystem::path path = folder / (file + ".lmt");
+  const auto original = lm::AnyRecogniser::load(path);
+  const lm::Bytes saved = lm::to_bytes(original);
+  if (lm::format_version_of(path) == lm::format_version)
+    CHECK((lm::detail::as_text(saved) == content_of(path)));
+  std::vector probes{lm::read_image(kept / "clear.pgm"), lm::read_image(kept / "tiny.pgm")};
+  if (original.framing()) probes = {lm::read_image(folder / "portrait.pgm"), probes[1]};
+  // Landmarks carry a difference in rounding on to every later step of the embedding.
+  const double allowed = original.model().kind().stages == Mention{"face-embedding"} ? 3e-2 : 2e-3;
+
+  for (const lm::AnyRecogniser& gallery : {original, lm::load<lm::AnyRecogniser>(saved)}) {
     CHECK(gallery.people().back().name == "Zoë");
     CHECK(gallery.thresholds()[lm::Condition::clear] == doctest::Approx(threshold).epsilon(1e-4));
     on_every_instruction_set([&] {
-      CHECK(relative_error(wide(gallery.score(probes)), scores) < 2e-3);
+      CHECK(relative_error(wide(gallery.score(probes)), scores) < allowed);
       CHECK(gallery.identify(probes[0]).person.value_or("-") == named);
     });
-    CHECK((lm::detail::as_text(lm::to_bytes(gallery)) == content_of(kept / (method + ".lmt"))));
   }
+}
+
+}  // namespace
+
+TEST_CASE("a kept model of each method and format version gives its scores, also once it is saved again") {
+  for (const std::filesystem::path& folder : {kept, kept / "2"}) {
+    CAPTURE(folder);
+    std::ifstream expected(folder / "scores.txt");
+    for (const std::string_view name : lm::BuiltInMethods::methods) check_kept(folder, name, expected);
+    if (folder != kept) check_kept(folder, "default-photos", expected);
+  }
+}
+
+TEST_CASE("the earlier default opens as a typed gallery too, and enrols today's portraits") {
+  const auto old = lm::Recogniser<lm::Standard>::load(kept / "default.lmt");
+  CHECK(lm::is_earlier_default(old.model().kind()));
+  CHECK_FALSE(lm::is_earlier_default(lm::empty_gallery().model().kind()));
+
+  // As one that was trained on photos, which recorded the close framing.
+  lm::Recogniser<lm::Standard> gallery(old.model(), lm::detail::Roster(old.people()), old.calibration(),
+                                       lm::Framing{});
+  gallery.enrol("Ada", lm::portrait(lm::testing::draw_face(70, 0)));
+  CHECK(lm::identify_faces(gallery, lm::testing::draw_face(70, 1)).at(0).identity.person == "Ada");
 }
 
 TEST_CASE("fields that would crash or exhaust memory are refused, even under a sound checksum") {

@@ -104,6 +104,27 @@ TEST_CASE_FIXTURE(Office, "two enrolments at once lose neither person") {
   CHECK(run("lineament info m").output == Mention{"people:       22"});
 }
 
+TEST_CASE_FIXTURE(Office, "enrol creates a model that does not exist, even twice at once") {
+  const Run first =
+      run("lineament enrol new Ada 500.pgm --crops & lineament enrol new Bo 501.pgm --crops; wait");
+  CHECK(first.messages == Mention{"created the model new"});
+  CHECK(run("lineament info new").output == Mention{"people:       2"});
+  CHECK(run("lineament verify new Ada 500.pgm --crops").status == 0);
+  CHECK(run("lineament enrol other Ada absent.pgm").status == 2);
+  CHECK_FALSE(std::filesystem::exists(path() / "other"));
+  CHECK(run("lineament enrol no/such Ada 500.pgm").messages == Mention{"there is no folder"});
+}
+
+TEST_CASE_FIXTURE(Office, "a model of the earlier default says what training again gains") {
+  std::filesystem::copy_file(LINEAMENT_KEPT_MODELS "/default.lmt", path() / "old");
+  const Run described = run("lineament info old");
+  CHECK(described.output == Mention{"format:       1"});
+  CHECK(described.messages == Mention{"training again gains the new one"});
+  CHECK(run("lineament forget old Zoë && lineament train staff -o old --crops").messages ==
+        Mention{"has gained the new default"});
+  CHECK(run("lineament info old").messages.empty());
+}
+
 TEST_CASE_FIXTURE(Office, "training again does not lose somebody who was enrolled by hand") {
   REQUIRE(run("lineament enrol m Ada 500.pgm --crops").status == 0);
   CHECK(run("lineament train staff -o m --crops").messages == Mention{"\"Ada\" was enrolled in m"});

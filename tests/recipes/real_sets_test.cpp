@@ -48,9 +48,9 @@ lm::Faces probes_of(const lm::AnyRecogniser& gallery, const lm::Faces& all, bool
 }  // namespace
 
 TEST_CASE("rank-1 accuracy" * doctest::skip(no_data)) {
-  CHECK(rank_one("default", "orl-one") > 0.9);
+  CHECK(rank_one("default", "orl-one") > 0.98);
   CHECK(rank_one("default", "yaleb-dark") > 0.96);
-  CHECK(rank_one("default", "lfw-crops") > 0.88);
+  CHECK(rank_one("default", "lfw-crops") > 0.97);
   CHECK(rank_one("alsr", "orl-8x8-first5") > 0.95);
   CHECK(rank_one("eigenfaces", "orl-first5") > 0.88);
   CHECK(rank_one("fisherfaces", "orl-first5") > 0.94);
@@ -104,6 +104,50 @@ TEST_CASE("people are named in whole photos" * doctest::skip(no_data)) {
   CHECK(probes.people.size() > 333);
   CHECK(faces::tally(lm::train_method("default", lm::read_portraits(lists / "caltech.train.csv")), probes)
             .ranked_first > 0.99);
+}
+
+TEST_CASE("the default names 1 to 60 people from assorted photos, and few strangers" *
+          doctest::skip(no_data)) {
+  const auto portraits = [](const char* list) {
+    return lm::read_portraits(std::filesystem::path(data_dir) / "protocols" / list);
+  };
+  const lm::Faces people = portraits("lfw-photos.train.csv");
+  const lm::Faces probes = portraits("lfw-photos.test.csv");
+  const lm::Faces others = lm::portraits(read("lfw-strangers.test.csv"), {.everybody = false}, lm::InCrop{});
+  const lm::Groups albums = lm::members_of(lm::number_people(people.people));
+  const lm::Faces strangers = probes_of(lm::train_method("default", people), others, false);
+
+  lm::AnyRecogniser gallery(lm::empty_gallery());
+  double verified = 0;
+  for (const lm::Index size : {1, 2, 4, 8, 14, 15, 30, 60}) {
+    CAPTURE(size);
+    const lm::Faces earlier = probes_of(gallery, probes, true);
+    const double before = size == 1 ? 0 : faces::tally(gallery, earlier).named;
+    while (gallery.size() < size) {
+      const std::vector<lm::Index>& own = lm::detail::at(albums, gallery.size());
+      gallery.enrol(lm::subset(people, {own.begin(), own.begin() + 5}));
+    }
+    CHECK(faces::tally(gallery, probes_of(gallery, probes, true)).named > 0.7);
+    if (size > 1) CHECK(faces::tally(gallery, earlier).named >= before - 0.11);
+    CHECK(faces::tally(gallery, strangers).misnamed <= 0.01);
+    verified += faces::share_verified(gallery, gallery.people().back().name, strangers) / 8;
+  }
+  CHECK(verified <= 0.01);
+}
+
+TEST_CASE("one more right photo of each person does not lower naming" * doctest::skip(no_data)) {
+  const lm::Faces people = read("orl-strangers.train.csv");
+  const lm::Faces probes = read("orl-strangers.test.csv");
+  std::array<std::vector<lm::Index>, 2> parts;
+  for (lm::Index i = 0; i < 150; ++i) parts.at(i % 5 == 4 ? 1 : 0).push_back(i);
+  for (const std::string_view method : lm::BuiltInMethods::methods) {
+    INFO(std::string(method));
+    lm::AnyRecogniser gallery = lm::train_method(method, lm::subset(people, parts[0]));
+    const double before = faces::tally(gallery, probes_of(gallery, probes, true)).named;
+    gallery.enrol(lm::subset(people, parts[1]));
+    CHECK(faces::tally(gallery, probes_of(gallery, probes, true)).named >= before - 0.02);
+    CHECK(faces::tally(gallery, probes_of(gallery, probes, false)).misnamed < 0.045);
+  }
 }
 
 TEST_CASE("somebody enrolled from another camera does not attract its strangers" * doctest::skip(no_data)) {

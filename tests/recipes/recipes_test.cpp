@@ -164,18 +164,6 @@ TEST_CASE("sharing a dim light or a flat contrast with somebody is not enough fo
   });
 }
 
-TEST_CASE("a setting scores as its image does") {
-  const lm::Plane<float> face = lm::thumbnail_of(faces::probes().samples[0]);
-  const std::array settings{lm::setting_of(face, {92, 112})};
-  const lm::Plane<float> large = lm::Resize{}.filter(settings[0].tones);
-  const lm::ImageView image(large.data(), {64, 64}, lm::PixelFormat::grey_float);
-  for_every_method([&](const std::string& method, const AnyRecogniser& gallery) {
-    if (method == "default") return;  // most of its members ignore the light, and are not asked
-    const lm::Matrix<float> plain = gallery.model().score(lm::detail::ImageBatch(image), {});
-    CHECK((gallery.model().score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());
-  });
-}
-
 TEST_CASE("strangers stay strangers when most people are forgotten") {
   for_every_method([](const std::string& /*method*/, AnyRecogniser gallery) {
     while (gallery.people().size() > 2) gallery.forget(gallery.people().back().name);
@@ -200,7 +188,7 @@ TEST_CASE("the default names one or two people with no strangers given, and reje
     gallery = lm::load<AnyRecogniser>(lm::to_bytes(gallery));
     CHECK(faces::tally(gallery, faces::draw({.people = people, .first_photo = 10})).named > 0.9);
     CHECK(faces::tally(gallery, faces::strangers()).misnamed <= 0.02);
-    CHECK_FAILS(InputError, "strangers beside them", gallery.set_false_accept(0.001));
+    CHECK_FAILS(InputError, "strangers beside them", gallery.set_false_accept(0.0001));
 
     gallery.enrol("Ada", faces::draw({.people = 1, .first_person = 7}).samples);
     CHECK(gallery.identify(faces::probes().samples[14]).person == "Ada");

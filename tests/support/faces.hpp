@@ -58,4 +58,13 @@ Tally tally(const Gallery& gallery, const Labelled& probes) {
   return {gallery.identify(probes.samples), probes.people};
 }
 
+/// The share of the probes that `verify` takes for this person.
+template <class Gallery>
+double share_verified(const Gallery& gallery, const std::string& name, const lineament::Faces& probes) {
+  const auto results = gallery.verify(name, probes.samples);
+  return static_cast<double>(
+             std::ranges::count(results, lineament::Verdict::match, &lineament::Verification::verdict)) /
+         static_cast<double>(results.size());
+}
+
 }  // namespace faces
