@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <lineament/detect/photos.hpp>
-#include <lineament/gallery/gallery.hpp>
 #include <lineament/io/face_file.hpp>
+#include <lineament/recipes/standard.hpp>
 
 #include "commands.hpp"
 
@@ -38,7 +38,7 @@ std::optional<lm::Framing> alignment_for(const Arguments& arguments, const lm::G
 /// from the photo itself keeps more detail.
 inline std::optional<lm::Framing> alignment_for(const Arguments& arguments, std::string_view method) {
   if (arguments.crops) return std::nullopt;
-  return method == "default" ? lm::Framing::loose() : lm::Framing{};
+  return method == lm::Standard::name ? lm::Framing::loose() : lm::Framing{};
 }
 
 /// Catches an image that stands in the place of the name.

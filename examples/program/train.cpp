@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,15 @@ void require_safe_output(const std::filesystem::path& path) {
           path.string(), " exists and is not a lineament model: choose another name, or remove it first");
 }
 
+/// What to tell the user of the model that is replaced.
+struct Replaced {
+  std::string words{};
+  bool earlier_default = false;
+};
+
 /// Photos that were enrolled by hand may have no other record than the old model, so the source must make up
-/// for them. Returns what to tell the user of that model.
-std::string check_replacement(const std::filesystem::path& model, const lm::Faces& source) {
+/// for them.
+Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& source) {
   if (!lm::is_model_file(model)) return {};
   std::optional<lm::AnyRecogniser> old;
   try {
@@ -51,8 +58,21 @@ std::string check_replacement(const std::filesystem::path& model, const lm::Face
     dropped += lm::Index{now == 0};
   }
   const lm::ModelKind kind = old->model().kind();
-  return ", in place of a model of " + (lm::is_earlier_default(kind) ? "the earlier default" : kind.method) +
-         (dropped == 0 ? "" : " that had " + count_of(dropped, "other person", "other people"));
+  return {", in place of a model of " + kind.method +
+              (dropped == 0 ? "" : " that had " + count_of(dropped, "other person", "other people")),
+          lm::is_earlier_default(kind)};
+}
+
+/// Training goes on without somebody who has no usable photo.
+void report_missing(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
+                    const lm::Faces& usable) {
+  lm::detail::require(!usable.people.empty(), arguments.source,
+                      ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+  std::set<std::string> done(usable.people.begin(), usable.people.end());
+  for (const lm::FaceFile& file : files) {
+    if (done.insert(file.person).second)
+      say("warning: \"", file.person, "\" has no usable photo, and is not enrolled");
+  }
 }
 
 }  // namespace
@@ -63,15 +83,18 @@ std::vector<std::string> method_names() {
 
 Status train(const Arguments& arguments, const lm::Execution& policy) {
   require_safe_output(arguments.model);
-  const auto read = [&](const std::string& source, lm::Unnamed unnamed, Needed needed) {
-    return read_samples(arguments, lm::list_faces(source, unnamed),
-                        alignment_for(arguments, arguments.method), needed, policy);
-  };
-  const lm::Faces people = read(arguments.source, lm::Unnamed::error, {});
+  const std::optional<lm::Framing> framing = alignment_for(arguments, arguments.method);
+  const Needed needed{
+      .everybody = false,
+      .least_side = arguments.method == lm::Standard::name ? lm::Standard::least_side(framing) : 0};
+  const std::vector<lm::FaceFile> files = lm::list_faces(arguments.source);
+  const lm::Faces people = read_samples(arguments, files, framing, needed, policy);
+  report_missing(arguments, files, people);
   const lm::Faces strangers =
       arguments.strangers.empty()
           ? lm::Faces{}
-          : read(arguments.strangers, lm::Unnamed::separate_person, {.everybody = false});
+          : read_samples(arguments, lm::list_faces(arguments.strangers, lm::Unnamed::separate_person),
+                         framing, needed, policy);
 
   check_replacement(arguments.model, people);
 
@@ -84,21 +107,23 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
 
   std::optional<lm::FileLock> lock;
   if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);
-  const std::string replaced = check_replacement(arguments.model, people);  // again, under the lock
+  const Replaced replaced = check_replacement(arguments.model, people);  // again, under the lock
   gallery.save(arguments.model);
 
   say("trained ", gallery.model().kind().method, " on ", count_of(gallery.size(), "person", "people"),
-      ", and saved it as ", arguments.model, replaced);
-  if (replaced.find("earlier default") != std::string::npos && arguments.method == lm::Standard::name)
+      ", and saved it as ", arguments.model, replaced.words);
+  if (replaced.earlier_default && arguments.method == lm::Standard::name)
     say("training again has gained the new default, which names more people from fewer photos");
   if (const lm::Evidence evidence = gallery.calibration().evidence(); gallery.calibration().can_name()) {
     say("calibrated to name at most ", 100 * arguments.false_accept, "% of strangers");
+    if (evidence.shipped && arguments.false_accept < lm::ImpostorModel::least_rate)
+      say("below ", 100 * lm::ImpostorModel::least_rate, "% the default's thresholds are extrapolated");
     if (!evidence.shipped && evidence.rests_on_strangers()) {
       say("with so few people that is an estimate; 15 or more, or strangers from the same camera, make it "
           "surer");
     }
     if (arguments.crops && !evidence.measures(arguments.false_accept))
-      say("tiny crops, and those that show no clear face, will be ranked but not named, as for them ",
+      say("tiny crops, and those that show no clear face, will be ranked but not named: for them, ",
           evidence.shortfall(arguments.false_accept));
   } else {
     say(gallery.calibration().advice(), ". Add people, or give photos of others with --strangers");

@@ -83,19 +83,22 @@ lm::FaceEmbedding fit(trainer::MarkedPhotos all, const lm::Execution& policy) {
   const Subspaces subspaces = fit_subspaces(all, policy);
   const lm::RegionCodes clean = encode(all, subspaces, unchanged, 0, policy);
 
-  // Each degradation twice over, and six turns of the head.
+  // Each degradation twice over, what is worn twice more, and eight turns of the head.
+  std::vector<lm::degrade::Change> changes(lm::degrade::all.begin(), lm::degrade::all.end());
+  changes.insert(changes.end(), lm::degrade::worn.begin(), lm::degrade::worn.end());
   std::vector<lm::Nuisance<float>> nuisances;
   Matrix mixed = clean.raw;
-  const Index draws = 2 * std::ssize(lm::degrade::all);
+  const Index draws = 2 * std::ssize(changes);
   for (Index draw = 0; draw < draws; ++draw) {
     lm::RegionCodes codes =
-        encode(all, subspaces, lm::detail::at(lm::degrade::all, draw / 2), nuisances.size() + 1, policy);
+        encode(all, subspaces, lm::detail::at(changes, draw / 2), nuisances.size() + 1, policy);
     for (Index j = draw; j < mixed.cols(); j += draws) mixed.col(j) = codes.raw.col(j);
-    nuisances.push_back({std::move(codes.folded), 0.3 / draws, 3.0 / draws});
-  }
-  for (int turn = 0; turn < 6; ++turn)
     nuisances.push_back(
-        {encode(all, subspaces, lm::degrade::turn, nuisances.size() + 1, policy).folded, 0.7 / 6});
+        {std::move(codes.folded), 0.3 / static_cast<double>(draws), 3 / static_cast<double>(draws)});
+  }
+  for (int turn = 0; turn < 8; ++turn)
+    nuisances.push_back(
+        {encode(all, subspaces, lm::degrade::turn, nuisances.size() + 1, policy).folded, 0.7 / 8});
 
   const Projection start = lm::NuisanceLda{.components = lm::FaceEmbedding::identity_length}.fit<float>(
       clean.folded, all.people, nuisances, policy);

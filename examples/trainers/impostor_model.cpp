@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <iomanip>
 #include <iostream>
 #include <optional>
@@ -50,7 +51,7 @@ Albums embed(const lm::Faces& photos, lm::degrade::Change change, const lm::Exec
       const double zoom = static_cast<double>(marked.grey.cols()) / static_cast<double>(photo.size().width);
       const lm::Box before = box_of(lm::Similarity::of({}, zoom) * pose_of(face->box));
       face = subject_of(photo = lm::to_image(marked.grey));
-      if (face && !lm::same_face(face->box, before)) face.reset();
+      if (!face || !lm::same_face(face->box, before)) face = lm::Detection{before};
     }
     if (!face) return {};
     const lm::Image portrait = lm::align(photo, *face, lm::Framing::loose());
@@ -59,9 +60,19 @@ Albums embed(const lm::Faces& photos, lm::degrade::Change change, const lm::Exec
   Albums albums(lm::members_of(labels).size());
   for (std::size_t i = 0; i < labels.size(); ++i)
     at(albums, labels[i]).insert(at(albums, labels[i]).end(), templates[i].begin(), templates[i].end());
+  for (auto& own : albums) std::erase_if(own, std::mem_fn(&lm::FaceTemplate::faceless));
   std::erase_if(albums, [](const auto& own) { return own.size() < 6; });
+  lm::detail::require(albums.size() >= 3,
+                      "expected at least 3 people with 6 usable photos each in every set");
   return albums;
 }
+
+/// Two faults of a camera that the embedding has never seen.
+void add_bands(lm::MarkedPhoto& photo, lm::Random& /*random*/) {
+  for (Index y = 0; y < photo.grey.rows(); ++y) photo.grey.row(y) *= y / 2 % 2 == 0 ? 0.8F : 1;
+}
+
+void invert(lm::MarkedPhoto& photo, lm::Random& /*random*/) { photo.grey = 1 - photo.grey.array(); }
 
 /// As from a camera that makes everybody more alike, by `level`, in a way that `appearance` does not show.
 Albums with_shared_offset(Albums people, float level) {
@@ -215,7 +226,7 @@ std::pair<double, Terms> passing(const std::vector<Trial>& trials, const Terms& 
 /// group's false-accept rate over the rate asked for. By gradient ascent on whitened terms.
 ImpostorModel fit(const std::vector<const Trials*>& scenes) {
   constexpr Index steps = 400;
-  constexpr double penalty = 0.02;
+  constexpr double penalty = 0.006;
   lm::Matrix<double> moments = lm::Matrix<double>::Zero(Terms::SizeAtCompileTime, Terms::SizeAtCompileTime);
   double known = 0;
   for (const Trials* scene : scenes) {
@@ -274,6 +285,9 @@ void train(trainer::Arguments words, const lm::Execution& policy) {
   for (const float level : {0.15F, 0.35F})
     scenes.push_back({2, with_shared_offset(scenes[2].people, level), 500, {8, 12, 30}, nullptr, false});
   namespace degrade = lm::degrade;
+  const lm::Faces one_camera = lm::read_faces(words[2], policy);
+  for (const degrade::Change change : {degrade::defocus, degrade::smear, add_bands, invert})
+    scenes.push_back({2, embed(one_camera, change, policy), 300, {1, 2, 4}});
   const lm::Faces news_photos = lm::read_faces(words[0], policy);
   for (const degrade::Change change : {degrade::blur, degrade::shrink, degrade::shade, degrade::overexpose,
                                        degrade::add_frames, degrade::add_sunglasses, degrade::add_mask})

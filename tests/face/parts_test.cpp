@@ -274,7 +274,8 @@ TEST_CASE("sharpness falls with blur, and not with contrast") {
 }
 
 TEST_CASE("the search of templates gives the best of their plain cosines") {
-  lm::Embeddings random{lm::Random(0).normal(256, 140), lm::Random(1).normal(128, 140), {}};
+  lm::Embeddings random{lm::Random(0).normal(256, 140), lm::Random(1).normal(128, 140),
+                        lm::Vector<float>::Zero(140)};
   random.identity.colwise().normalize();
   random.appearance.colwise().normalize();
   const std::vector<lm::FaceTemplate> photos = lm::FaceTemplate::of(random);

@@ -259,12 +259,14 @@ TEST_CASE_FIXTURE(Office, "from photos to named faces") {
   photo("party.pgm", party);
   photo("photos/synthetic-0/two.pgm", party);
   photo("photos/synthetic-0/none.pgm", {});
+  photo("photos/Faceless/none.pgm", {});
   photo("new.pgm", {{200, 200}, {{500, {90, 100}, 110}}});
 
   const Run trained = run("lineament train photos -o p");
   REQUIRE(trained.status == 0);
   CHECK(trained.messages == Mention{"none.pgm: no face was found"});
   CHECK(trained.messages == Mention{"two.pgm: it shows 2 faces"});
+  CHECK(trained.messages == Mention{"\"Faceless\" has no usable photo, and is not enrolled"});
 
   const auto names = [&](const std::string& arguments) {
     std::set<std::string> seen;

@@ -113,6 +113,30 @@ TEST_CASE("strangers are not named for wearing what somebody enrolled wears, in 
   }
 }
 
+TEST_CASE("strangers are not named for sharing a fault of the camera, even with the one person enrolled") {
+  const auto bands = [](lm::MarkedPhoto& photo, lm::Random& /*random*/) {
+    for (Index x = 0; x < photo.grey.cols(); x += 4) photo.grey.middleCols(x, 2) *= 0.7F;
+  };
+  for (const lm::degrade::Change change : {lm::degrade::defocus, lm::degrade::smear, +bands}) {
+    const lm::Faces all =
+        faces::changed(lm::testing::DrawnFaces{.people = 60, .photos = 1}.draw(), change, 1);
+    double named = 0;
+    for (Index person = 0; person < 5; ++person)
+      named += faces::tally(train(lm::subset(all, {person})), all).misnamed / 5;
+    CHECK(named <= 0.02);
+  }
+}
+
+TEST_CASE("small crops are named by a gallery of any size") {
+  for (const Index people : {1, 2, 14, 15}) {
+    CAPTURE(people);
+    const lm::Faces probes =
+        lm::testing::DrawnFaces{.people = people, .photos = 4, .first_photo = 9, .size = {31, 38}}.draw();
+    CHECK(faces::tally(train(lm::testing::DrawnFaces{.people = people, .photos = 3}.draw()), probes).named >
+          0.6);
+  }
+}
+
 TEST_CASE("a model made from photos holds only their embeddings") {
   CHECK(lm::to_bytes(train(photos(0, 1, 0, 1))).size() < 1000);
   CHECK(lm::to_bytes(train(photos(0, 20, 0, 4))).size() < 80 * 420);

@@ -31,16 +31,23 @@ struct Encounter {
 
   /// The length of the mean of their unit templates, which is near 1 if their photos are much alike.
   double coherence = 1;
+
+  /// The lesser of the probe's and their photos': how unlike all that the embedding learned from both are, as
+  /// a z-score. What such images share, it has not learned to ignore.
+  double novelty = 0;
 };
 
 /// A threshold is a weighted sum of a few terms.
 struct ImpostorModel {
-  using Terms = std::array<double, 8>;
+  using Terms = std::array<double, 9>;
 
   Terms weights{};
 
   /// The smallest false-accept rate that the weights are fitted for.
   static constexpr double least_rate = 1e-3;
+
+  /// About 19 in 20 ordinary photos are within this.
+  static constexpr double familiar_novelty = 0.5;
 
   static Terms terms(const ImpostorEvidence& gallery, const Encounter& pair, double chance) {
     constexpr double one_camera = 0.08;  // about the median score between people at any one camera
@@ -50,6 +57,7 @@ struct ImpostorModel {
     const double shared = std::max(pair.appearance, 0.0);
     return {1,
             shared * shared,
+            std::max(pair.novelty - familiar_novelty, 0.0),
             trust,
             std::max(level, 0.0),
             std::max(level - one_camera, 0.0),

@@ -125,6 +125,25 @@ inline void blur(MarkedPhoto& photo, Random& random) {
   photo.grey = Smooth{random.uniform(0.025, 0.09) * photo.eyes().scale()}.filter(photo.grey);
 }
 
+/// So far out of focus that little of the face is left.
+inline void defocus(MarkedPhoto& photo, Random& random) {
+  photo.grey = Smooth{random.uniform(0.09, 0.2) * photo.eyes().scale()}.filter(photo.grey);
+}
+
+/// Motion blur, mostly sideways.
+inline void smear(MarkedPhoto& photo, Random& random) {
+  constexpr int steps = 12;
+  const double angle = random.below(2) == 0 ? 0 : random.uniform(0, std::numbers::pi);
+  const Point path =
+      random.uniform(0.15, 0.55) * photo.eyes().scale() * Point{std::cos(angle), std::sin(angle)};
+  const Image image = to_image(photo.grey);
+  const Cutout whole(image, bounds_of(image), 1);
+  photo.grey.setZero();
+  for (int step = 0; step < steps; ++step)
+    photo.grey +=
+        whole.view({centre_of(image.size()) + ((step + 0.5) / steps - 0.5) * path}, image.size()) / steps;
+}
+
 /// To an eye distance of 9 to 24 pixels.
 inline void shrink(MarkedPhoto& photo, Random& random) {
   const double zoom = 9 * std::exp(random.uniform()) / photo.eyes().scale();
@@ -318,9 +337,9 @@ inline void turn(MarkedPhoto& photo, Random& random) {
 
 using Change = void (*)(MarkedPhoto&, Random&);
 
-inline constexpr std::array<Change, 15> all{blur,           shrink,   sharpen,    add_noise, compress,
-                                            shade,          relight,  overexpose, retone,    add_frames,
-                                            add_sunglasses, add_mask, occlude,    squeeze,   crop};
+inline constexpr std::array<Change, 17> all{
+    blur,       defocus, smear,      shrink,         sharpen,  add_noise, compress, shade, relight,
+    overexpose, retone,  add_frames, add_sunglasses, add_mask, occlude,   squeeze,  crop};
 
 inline constexpr std::array<Change, 3> worn{add_frames, add_sunglasses, add_mask};
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -19,7 +19,6 @@ namespace lineament {
 struct EmbeddedFace {
   FaceTemplate code;
   double eye_distance;  // in pixels, up to 40
-  double novelty;       // as `RegionCodes` has it
   double sharpness;     // as `sharpness_of` has it; measured for crops alone
 
   /// The embedding has learned from no smaller face.
@@ -27,13 +26,13 @@ struct EmbeddedFace {
 
   [[nodiscard]] bool too_small() const { return eye_distance < least_eye_distance; }
 
-  /// Such images all have nearly one embedding.
-  [[nodiscard]] bool faceless() const { return novelty > 1.5; }
-
-  [[nodiscard]] bool unusable() const { return too_small() || faceless(); }
+  [[nodiscard]] bool usable() const { return !too_small() && !code.faceless(); }
 
   /// Small, blurred, in deep shadow or in profile: a fit to the gallery's own crops may do better.
-  [[nodiscard]] bool poor() const { return eye_distance < 14 || sharpness < 0.335 || novelty > 0.6; }
+  [[nodiscard]] bool poor() const {
+    return eye_distance < 14 || sharpness < 0.335 ||
+           static_cast<double>(code.novelty) > ImpostorModel::familiar_novelty;
+  }
 };
 
 /// Without a framing, the samples are crops.
@@ -50,7 +49,6 @@ inline std::vector<EmbeddedFace> embed_faces(const detail::ImageBatch& samples,
     for (Index i = 0; i < block.count(); ++i) {
       const Image& portrait = detail::at(portraits, i);
       detail::at(faces, first + i) = {detail::at(codes, i), Framing::loose().eyes_in(portrait.size()).scale(),
-                                      static_cast<double>(vectors.novelty[i]),
                                       framing ? 1 : sharpness_of(portrait)};
     }
   });
@@ -104,6 +102,15 @@ class FaceModel {
     return highest;
   }
 
+  /// Whether it would name the probe at the default rate.
+  [[nodiscard]] bool recognises(const EmbeddedFace& probe) const {
+    if (people() == 0 || !probe.usable()) return false;
+    const Leader best = templates_.leaders(std::array{probe.code}, 1).front().front();
+    return best.score > templates_.threshold(weights::impostor_model,
+                                             templates_.encounter(best.person, probe.code),
+                                             default_false_accept / static_cast<double>(people()));
+  }
+
   /// Whether the probe shares something with the person's photos that others in the gallery do not, such as a
   /// mask, and the embedding does not take it for them.
   [[nodiscard]] bool only_looks_like(Index person, const EmbeddedFace& probe,
@@ -138,7 +145,7 @@ class FaceModel {
     detail::Answer answer{std::move(leaders)};
     if (probe.too_small()) {
       answer.verdict = Verdict::too_small;
-    } else if (probe.faceless()) {
+    } else if (probe.code.faceless()) {
       answer.verdict = Verdict::featureless;
     } else if (!question.calibration.can_name()) {
       answer.verdict = Verdict::uncalibrated;

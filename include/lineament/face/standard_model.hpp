@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <utility>
@@ -15,13 +15,6 @@
 
 namespace lineament {
 
-/// Which probes go to the fitted model.
-enum class Fallback {
-  unusable,  // those that the embedding refuses, where the fit had too few people to name anybody
-  poor,
-  all,  // where most of the training crops were poor
-};
-
 template <class Fitted>
 class StandardModel {
  public:
@@ -31,9 +24,9 @@ class StandardModel {
   static constexpr bool self_judging = true;
   static constexpr bool pairwise = true;
 
-  explicit StandardModel(FaceModel faces, std::optional<Fitted> fitted = {},
-                         Fallback fallback = Fallback::poor)
-      : faces_(std::move(faces)), fitted_(std::move(fitted)), fallback_(fallback) {
+  /// If most of the training crops were poor, every probe counts as poor.
+  explicit StandardModel(FaceModel faces, std::optional<Fitted> fitted = {}, bool poor_gallery = false)
+      : faces_(std::move(faces)), fitted_(std::move(fitted)), poor_gallery_(poor_gallery) {
     detail::require(!fitted_ || fitted_->people() == people(), "expected the same people in both models");
   }
 
@@ -87,12 +80,8 @@ class StandardModel {
     if (routes.fitted.empty()) return answers;
 
     put(routes.fitted, detail::answers_of(*fitted_, probes.select(routes.fitted), for_fit(question), policy));
-    for (const Index j : routes.fitted) {  // the fit knows nothing of masks and glasses
-      detail::Answer& found = detail::at(answers, j);
-      const std::optional<EmbeddedFace>& face = detail::at(routes.faces, j);
-      if (found.verdict == Verdict::match && face &&
-          faces_.only_looks_like(found.leaders.front().person, *face, question))
-        found.verdict = Verdict::inconclusive;
+    for (const Index j : routes.fitted) {
+      if (const auto& face = detail::at(routes.faces, j)) review(detail::at(answers, j), *face, question);
     }
     return answers;
   }
@@ -100,17 +89,17 @@ class StandardModel {
   /// The fitted model's, but for the conditions that are the embedding's to judge.
   [[nodiscard]] Thresholds thresholds(const detail::Question& question) const {
     Thresholds result = fitted_ ? detail::thresholds_of(*fitted_, for_fit(question)) : Thresholds{};
-    if (fitted_ && fallback_ == Fallback::all) return result;
+    if (poor_gallery_ && std::isfinite(result[Condition::clear])) return result;
     result[Condition::clear] = faces_.usual_threshold(question);
-    if (!fitted_ || fallback_ == Fallback::unusable) result[Condition::shadowed] = result[Condition::clear];
+    if (std::isinf(result[Condition::shadowed])) result[Condition::shadowed] = result[Condition::clear];
     return result;
   }
 
-  void save(Writer& out) const { out.write(kind(), faces_, fitted_, fallback_); }
+  void save(Writer& out) const { out.write(kind(), faces_, fitted_, poor_gallery_); }
 
   static StandardModel load(Reader& in) {
     detail::read_kind(in, kind());
-    return StandardModel{in.read<FaceModel>(), in.read<std::optional<Fitted>>(), in.read<Fallback>()};
+    return StandardModel{in.read<FaceModel>(), in.read<std::optional<Fitted>>(), in.read<bool>()};
   }
 
  private:
@@ -123,8 +112,7 @@ class StandardModel {
 
   [[nodiscard]] Routes route(const Batch& probes, const Execution& policy) const {
     std::vector<Index> large = detail::numbers_from(0, probes.count());
-    if (fitted_)
-      std::erase_if(large, [&](Index j) { return probes.side(j) < least_sides[Condition::clear]; });
+    if (fitted_) std::erase_if(large, [&](Index j) { return probes.side(j) < Framing::least_located; });
     Routes routes{std::vector<std::optional<EmbeddedFace>>(detail::to_size(probes.count()))};
     auto place = large.begin();
     for (const EmbeddedFace& face : faces_.embed(probes.select(large), policy))
@@ -134,10 +122,18 @@ class StandardModel {
     return routes;
   }
 
+  /// A poor probe stays with the embedding only if that is sure of it.
   [[nodiscard]] bool falls_back(const std::optional<EmbeddedFace>& face) const {
-    if (!fitted_) return false;
-    if (!face || fallback_ == Fallback::all) return true;
-    return fallback_ == Fallback::poor ? face->poor() : face->unusable();
+    return fitted_ && (!face || ((poor_gallery_ || face->poor()) && !faces_.recognises(*face)));
+  }
+
+  /// The fit knows nothing of masks and glasses. And where it cannot judge, the embedding has.
+  void review(detail::Answer& fitted, const EmbeddedFace& face, const detail::Question& question) const {
+    if (fitted.verdict == Verdict::match &&
+        faces_.only_looks_like(fitted.leaders.front().person, face, question))
+      fitted.verdict = Verdict::inconclusive;
+    if (fitted.verdict == Verdict::uncalibrated && face.usable() && question.calibration.can_name())
+      fitted.verdict = Verdict::stranger;
   }
 
   /// The shipped model of strangers does not speak for the fit.
@@ -159,7 +155,7 @@ class StandardModel {
 
   FaceModel faces_;
   std::optional<Fitted> fitted_;
-  Fallback fallback_;
+  bool poor_gallery_;
 };
 
 }  // namespace lineament

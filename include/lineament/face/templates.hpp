@@ -28,12 +28,14 @@ struct FaceTemplate {
 
   std::array<std::int8_t, FaceEmbedding::identity_length> identity{};
   std::array<std::int8_t, FaceEmbedding::appearance_length> appearance{};
+  float novelty = 0;
 
   static std::vector<FaceTemplate> of(const Embeddings& faces) {
     std::vector<FaceTemplate> all(detail::to_size(faces.identity.cols()));
     for (Index j = 0; j < std::ssize(all); ++j) {
       identities.round(&faces.identity(0, j), detail::at(all, j).identity.data());
       appearances.round(&faces.appearance(0, j), detail::at(all, j).appearance.data());
+      detail::at(all, j).novelty = faces.novelty[j];
     }
     return all;
   }
@@ -48,18 +50,23 @@ struct FaceTemplate {
 
   friend bool operator==(const FaceTemplate&, const FaceTemplate&) = default;
 
+  /// No quarter of the image is like a face. Such images all have nearly one embedding.
+  [[nodiscard]] bool faceless() const { return novelty > 1.5F; }
+
   /// An order that has nothing to do with the face, to sample by.
   [[nodiscard]] std::uint64_t key() const { return detail::checksum(std::as_bytes(std::span(identity))); }
 
   void save(Writer& out) const {
     out.write_values(identity.data(), identities.length);
     out.write_values(appearance.data(), appearances.length);
+    out.write(novelty);
   }
 
   static FaceTemplate load(Reader& in) {
     FaceTemplate photo;
     in.read_values(photo.identity.data(), identities.length);
     in.read_values(photo.appearance.data(), appearances.length);
+    photo.novelty = in.read<float>();
     Reader::expect(std::ranges::min(photo.identity) >= -127, "codes from -127 to 127");
     return photo;
   }
@@ -77,6 +84,7 @@ class Subject {
     std::vector<FaceTemplate> distinct = photos_;
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
     distinct_ = std::ssize(distinct);
+    for (const FaceTemplate& photo : distinct) mean_.novelty += photo.novelty / static_cast<float>(distinct_);
     const Vector<double> identity = mean_of(distinct, &FaceTemplate::identity, FaceTemplate::identities);
     coherence_ = std::max(kernels::norm(identity.data(), identity.size()), 1e-3);
     FaceTemplate::identities.round(identity.data(), mean_.identity.data(), 1 / coherence_);
@@ -91,7 +99,9 @@ class Subject {
   /// Its identity has unit length.
   [[nodiscard]] const FaceTemplate& mean() const { return mean_; }
 
-  [[nodiscard]] Encounter meeting(double appearance) const { return {appearance, distinct_, coherence_}; }
+  [[nodiscard]] Encounter meeting(double appearance, float novelty) const {
+    return {appearance, distinct_, coherence_, static_cast<double>(std::min(novelty, mean_.novelty))};
+  }
 
   void save(Writer& out) const { out.write(photos_); }
   static Subject load(Reader& in) { return Subject(in.read<std::vector<FaceTemplate>>()); }
@@ -214,12 +224,12 @@ class FaceTemplates {
 
   [[nodiscard]] Encounter encounter(Index person, const FaceTemplate& probe) const {
     const Subject& subject = detail::at(people_, person);
-    return subject.meeting(subject.mean().shared_appearance(probe));
+    return subject.meeting(subject.mean().shared_appearance(probe), probe.novelty);
   }
 
   /// With a probe that looks as much like their photos as those of the others do.
   [[nodiscard]] Encounter usual_encounter(Index person) const {
-    return detail::at(people_, person).meeting(evidence_.appearance);
+    return detail::at(people_, person).meeting(evidence_.appearance, 0);
   }
 
   /// The `score` that a stranger passes with this chance.

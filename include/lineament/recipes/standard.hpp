@@ -23,6 +23,11 @@ struct Standard {
   Lda lda = CropEnsemble{}.lda;
 
   [[nodiscard]] auto pipeline() const { return CropEnsemble{augment, lda}.pipeline(); }
+
+  /// The shorter side that a portrait needs to be enrolled. Crops have no framing.
+  static Index least_side(const std::optional<Framing>& framing) {
+    return framing ? std::lround(EmbeddedFace::least_eye_distance / framing->eye_distance) : 0;
+  }
 };
 
 namespace detail {
@@ -33,9 +38,7 @@ struct Training<Standard, Scalar> {
   using Present = StandardModel<typename Fitting::Model>;
   using Model = OrEarlierDefault<Present>;
 
-  static Intake intake(const std::optional<Framing>& given) {
-    return {given, given ? std::lround(EmbeddedFace::least_eye_distance / given->eye_distance) : 0};
-  }
+  static Intake intake(const std::optional<Framing>& given) { return {given, Standard::least_side(given)}; }
 
   static Trained<Model> run(const Standard& recipe, Cohort<ImageBatch>& cohort, const TrainOptions& options,
                             const Execution& policy) {
@@ -50,28 +53,19 @@ struct Training<Standard, Scalar> {
     const std::vector<EmbeddedFace> embedded = faces.embed(cohort.samples.select(own.samples), policy);
     faces.enrol(embedded, own.labels);
     if (!fits) {
-      const Index least_side = cohort.framing ? intake(cohort.framing).least_side : cohort.least_side();
+      const Index least_side = cohort.framing ? Standard::least_side(cohort.framing) : cohort.least_side();
       return {Model(Present(std::move(faces))), {evidence, options.false_accept, {.least_side = least_side}}};
     }
 
     TrainOptions for_fit = options;
-    if (!evidence.measures(options.false_accept))
-      for_fit = {.calibrate = false, .progress = options.progress};
+    if (!evidence.measures(options.false_accept)) for_fit.false_accept = default_false_accept;
+    for_fit.calibrate = options.calibrate && evidence.measures(options.false_accept);
     auto [fitted, calibration] = Fitting::run({recipe.augment, recipe.lda}, cohort, for_fit, policy);
+    const bool poor = 2 * std::ranges::count_if(embedded, &EmbeddedFace::poor) > std::ssize(embedded);
     Tails tails = calibration.tails();
     tails.least_side = cohort.least_side();
-    return {Model(Present(std::move(faces), std::move(fitted), fallback_for(embedded, evidence))),
+    return {Model(Present(std::move(faces), std::move(fitted), poor)),
             {evidence, options.false_accept, std::move(tails)}};
-  }
-
- private:
-  static Fallback fallback_for(const std::vector<EmbeddedFace>& crops, const Evidence& evidence) {
-    const auto most = [&](bool (EmbeddedFace::*is)() const) {
-      return 2 * std::ranges::count_if(crops, is) > std::ssize(crops);
-    };
-    if (evidence.measures(default_false_accept))
-      return most(&EmbeddedFace::poor) ? Fallback::all : Fallback::poor;
-    return most(&EmbeddedFace::unusable) ? Fallback::all : Fallback::unusable;
   }
 };
 
@@ -83,7 +77,7 @@ template <class Scalar = float>
 Recogniser<Standard, Scalar> empty_gallery(const std::optional<Framing>& framing = Framing::loose()) {
   using Training = detail::Training<Standard, Scalar>;
   if (framing) framing->require_valid();
-  const Index least_side = framing ? Training::intake(framing).least_side : least_sides[Condition::clear];
+  const Index least_side = framing ? Standard::least_side(framing) : least_sides[Condition::clear];
   return {typename Training::Model(typename Training::Present(FaceModel(framing))),
           {},
           {{.shipped = true}, default_false_accept, {.least_side = least_side}},

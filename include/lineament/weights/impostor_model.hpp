@@ -10,7 +10,7 @@
 namespace lineament::weights {
 
 // clang-format off
-inline constexpr ImpostorModel impostor_model{{-0.161037, 0.301469, -0.0187197, 0.417234, 0.545891, -0.0980626, 0.474421, 0.0438507}};
+inline constexpr ImpostorModel impostor_model{{-0.137522, 0.355262, 0.691892, -0.0389861, 0.220759, 1.50469, -0.0904303, 0.423548, 0.0505355}};
 // clang-format on
 
 }  // namespace lineament::weights
