@@ -112,7 +112,10 @@ TEST_CASE_TEMPLATE("a descriptor is a unit vector, and that of the mirror image 
 
 TEST_CASE("a cell is the smoothed response, read between its places") {
   Plane<float> ramp(9, 9 * 8);
-  for (Index i = 0; i < ramp.size(); ++i) ramp(i) = static_cast<float>(i / 72 + 2 * (i % 72 / 8) + i % 8);
+  for (Index i = 0; i < ramp.size(); ++i) {
+    const Index value = i / 72 + 2 * (i % 72 / 8) + i % 8;
+    ramp(i) = static_cast<float>(value);
+  }
   lm::Matrix<double> expected(4 * 8, 1);  // smoothing leaves a ramp as it is
   for (Index i = 0; i < 32; ++i) {
     const auto [row, column, channel] = std::array{i / 16, i / 8 % 2, i % 8};

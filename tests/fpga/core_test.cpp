@@ -136,8 +136,7 @@ TEST_CASE("a gallery gives the same answers on the device, from any number of th
     const lm::FpgaOffload offload{device, lm::Threads(pool)};
     CHECK((gallery.identify(probes, offload) == gallery.identify(probes)));
     CHECK(offload.report().products.cycles.running > 0);
-    CHECK((offload.report().searches.calls > 0) ==
-          (method != lm::Standard::name));  // its ensemble takes these
+    CHECK(offload.report().searches.calls > 0);
     CHECK(offload.report().host.terms > 0);
 
     gallery.forget("synthetic-1");

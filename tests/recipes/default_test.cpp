@@ -51,8 +51,8 @@ TEST_CASE("the same photos give the same answers, in any order and however they 
     AnyRecogniser split = train(lm::subset(all, {order.begin(), order.begin() + 5}));
     split.enrol(lm::subset(all, {order.begin() + 5, order.end()}));
     AnyRecogniser singly(lm::empty_gallery());
-    for (auto i = order.rbegin(); i != order.rend(); ++i)
-      singly.enrol(lm::detail::at(all.people, *i), lm::detail::at(all.samples, *i));
+    for (const Index i : lm::Random(1).permutation(3 * people))
+      singly.enrol(lm::detail::at(all.people, i), lm::detail::at(all.samples, i));
 
     const AnyRecogniser whole = train(all);
     check_same_answers(whole, split, photos(0, people + 2, 3, 4));

@@ -96,7 +96,7 @@ class FaceDetector {
     return {in.read<WindowDetector>(), in.read<Landmarks>(), in.read<Cascade>(), in.read<double>()};
   }
 
- private:
+  /// The face in a proposed box, if the verifier finds one. The proposal's score adds to its own.
   [[nodiscard]] std::optional<Detection> verify(const ImageView& image, const Detection& candidate) const {
     const detail::Straightened face(image, candidate.box, landmarks_);
     const Box box = intersection(box_of(face.pose()), bounds_of(image));
@@ -110,6 +110,7 @@ class FaceDetector {
     return Detection{box, total / unit, face.points()};
   }
 
+ private:
   WindowDetector windows_;
   Landmarks landmarks_;
   Cascade verifier_;

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <optional>
+#include <utility>
 
 #include <lineament/detect/align.hpp>
 #include <lineament/detect/given.hpp>
@@ -15,13 +16,13 @@ inline Image portrait_in_crop(const ImageView& crop, const Execution& policy = {
   const Index side = shorter_side(crop);
   if (side < Framing::least_located) return reframed(crop, Framing{}, Framing::loose());
 
-  // Most crops are filled by their face, which a search for large ones finds in half the time.
-  std::vector<Detection> faces =
-      face_detector().possible_faces(crop, {std::max(side * 3 / 5, Search::least_smallest)}, policy);
-  if (faces.empty() || faces.front().score <= 0) faces = InCrop{}.detect(crop, policy);
-  Shape points = std::move(faces.front().points);
+  // Most crops are filled by their face, and then there is no need to search.
+  const Similarity middle = Similarity::of(
+      centre_of(crop.size()) + Point{0, 0.07 * static_cast<double>(side)}, 0.85 * static_cast<double>(side));
+  std::optional<Detection> face = face_detector().verify(crop, {box_of(middle)});
+  if (!face || face->score <= 0) face = InCrop{}.detect(crop, policy).front();
+  Shape points = std::move(face->points);
   if (points.empty()) {
-    const Similarity middle = Similarity::of(centre_of(crop.size()), static_cast<double>(side));
     points = five_point_landmarks().locate(crop, box_of(middle));
     if (overlap(box_of(Anatomy::of(points).pose()), box_of(middle)) < 0.3)
       points = middle(five_point_landmarks().mean());

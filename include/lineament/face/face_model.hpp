@@ -112,12 +112,13 @@ class FaceModel {
   }
 
   /// Whether the probe shares something with the person's photos that others in the gallery do not, such as a
-  /// mask, and the embedding does not take it for them.
+  /// mask, and the embedding would not verify it as them.
   [[nodiscard]] bool only_looks_like(Index person, const EmbeddedFace& probe,
                                      const detail::Question& question) const {
     const Encounter pair = templates_.encounter(person, probe.code);
     return pair.appearance > std::max(templates_.evidence().appearance, 0.0) + 0.25 &&
-           templates_.score(person, probe.code) <= threshold(pair, question);
+           templates_.score(person, probe.code) <=
+               templates_.threshold(weights::impostor_model, pair, question.calibration.false_accept());
   }
 
   void save(Writer& out) const { out.write(framing_, templates_); }

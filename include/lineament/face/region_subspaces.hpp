@@ -60,11 +60,11 @@ class RegionSubspaces {
       const FaceRegions& face = detail::at(faces, j);
       codes.novelty[j] = lower_quartile(seen, face, j);
       for (Index region = 0; region < regions; ++region) {
-        const auto& [coordinates, novelty] = detail::at(seen, region);
+        const NoveltyModel<float>::Examined& own = detail::at(seen, region);
         const auto trust = [&](Index side) {
-          return trust_in(novelty[2 * j + side], codes.novelty[j], face.visible[2 * region + side]);
+          return trust_in(own.novelty[2 * j + side], codes.novelty[j], face.visible[2 * region + side]);
         };
-        const float* const left = &coordinates(0, 2 * j);
+        const float* const left = &own.coordinates(0, 2 * j);
         const float* const right = left + components;
         kernels::vector_loop(components, [=, shares = shares_of(trust(0), trust(1), face.yaw),
                                           to = &codes.folded(region * components, j)](Index i) {

@@ -63,7 +63,9 @@ class Cutout {
   /// The part of the image in `box`, with `zoom` pixels for each of its own if that is fewer.
   Cutout(const ImageView& image, Box box, double zoom)
       : box_(visible_part(box, image)),
-        grey_(grey_at(image.crop(box_), zoomed(box_.size(), std::min(zoom, 1.0)))) {}
+        grey_(grey_at(image.crop(box_), zoomed(box_.size(), std::min(zoom, 1.0)))) {
+    widen();
+  }
 
   /// Enough to view a face of about this pose and its surroundings, with `side` pixels across its box.
   static Cutout around(const ImageView& image, const Similarity& pose, double side) {
@@ -103,7 +105,12 @@ class Cutout {
   }
 
  private:
-  Cutout(Box box, Plane<float> grey) : box_(box), grey_(std::move(grey)) {}
+  Cutout(Box box, Plane<float> grey) : box_(box), grey_(std::move(grey)) { widen(); }
+
+  /// Every pixel that is sampled needs a neighbour to its right.
+  void widen() {
+    if (grey_.cols() == 1) grey_ = resampled(grey_, {2, grey_.rows()});
+  }
 
   /// One coordinate in `grey_`, as a function of the view's.
   struct Line {
@@ -112,18 +119,60 @@ class Cutout {
     float per_y;
   };
 
+  /// Places are rounded to this part of a pixel, so that integers can clamp them.
+  static constexpr int one = 256;
+
+  /// One vector of pixels. Each is fetched with its right neighbour, which halves the loads.
+  template <std::size_t... I>
+  LINEAMENT_KERNEL static void interpolate(const float* image, int below, const int* corners,
+                                           const int* rights, const int* downs, float* out,
+                                           std::index_sequence<I...> /*lanes*/) {
+    constexpr int lanes = sizeof...(I);
+    using Values = kernels::Pack<float, lanes>;
+    const auto mix = [](Values& a, const Values& b, const int* shares) LINEAMENT_KERNEL {
+      kernels::Pack<int, lanes> share;
+      kernels::load(share, shares);
+      a += __builtin_convertvector(share, Values) * (b - a) * (1.0F / one);
+    };
+    const auto across = [&](Values& left, const float* row) LINEAMENT_KERNEL {
+      Values first;
+      Values second;
+      fetch_pairs(first, row, corners, std::make_index_sequence<sizeof...(I) / 2>{});
+      fetch_pairs(second, row, corners + lanes / 2, std::make_index_sequence<sizeof...(I) / 2>{});
+      left = __builtin_shufflevector(first, second, (2 * I)...);
+      mix(left, __builtin_shufflevector(first, second, (2 * I + 1)...), rights);
+    };
+    Values upper;
+    Values lower;
+    across(upper, image);
+    across(lower, image + below);
+    mix(upper, lower, downs);
+    kernels::store(upper, out);
+  }
+
+  template <class Values, std::size_t... I>
+  LINEAMENT_KERNEL static void fetch_pairs(Values& pairs, const float* row, const int* corners,
+                                           std::index_sequence<I...> /*pairs*/) {
+    const auto pair = [=](std::size_t i) LINEAMENT_KERNEL {
+      double both = 0;
+      kernels::load(both, row + corners[i]);
+      return both;
+    };
+    pairs = reinterpret_cast<Values>(kernels::Pack<double, int{sizeof...(I)}>{pair(I)...});
+  }
+
   [[nodiscard]] Plane<float> sample(Line u, Line v, Size size) const {
-    static constexpr int one =
-        256;  // places are rounded to this part of a pixel, so that integers can clamp them
-    Plane<float> result(size.height, size.width);
-    Plane<int> places(3, size.width);
+    // Rows are worked in whole vectors. What passes the end of one is written over by the next.
+    const Index padded = 16 * detail::ceil_div(size.width, 16);
+    Plane<float> result(size.height + detail::ceil_div(padded - size.width, size.width), size.width);
+    Plane<int> places(3, padded);
     kernels::dispatch([=, in = grey_.data(), out = result.data(), width = static_cast<int>(grey_.cols()),
                        height = static_cast<int>(grey_.rows()), corners = &places(0, 0),
-                       rights = &places(1, 0), downs = &places(2, 0)](auto /*isa*/) LINEAMENT_KERNEL {
-      const int right = width > 1 ? 1 : 0;
+                       rights = &places(1, 0), downs = &places(2, 0)](auto isa) LINEAMENT_KERNEL {
+      constexpr int lanes = decltype(isa)::template lanes<float>;
       const int below = height > 1 ? width : 0;
       for (Index y = 0; y < size.height; ++y) {
-        kernels::vector_loop(size.width, [=, row = static_cast<float>(y)](Index x) LINEAMENT_KERNEL {
+        kernels::vector_loop(padded, [=, row = static_cast<float>(y)](Index x) LINEAMENT_KERNEL {
           const auto place = [=](Line line, int count) LINEAMENT_KERNEL {
             const float exact =
                 line.start + line.per_y * row + line.per_x * static_cast<float>(static_cast<int>(x));
@@ -136,16 +185,13 @@ class Cutout {
           rights[x] = across % one;
           downs[x] = down % one;
         });
-        kernels::vector_loop(size.width, [=, to = out + y * size.width](Index x) LINEAMENT_KERNEL {
-          const auto mix = [](float a, float b, int share) LINEAMENT_KERNEL {
-            return a + static_cast<float>(share) * (b - a) * (1.0F / one);
-          };
-          const int i = corners[x];
-          to[x] = mix(mix(in[i], in[i + right], rights[x]),
-                      mix(in[i + below], in[i + below + right], rights[x]), downs[x]);
-        });
+        for (Index x = 0; x < padded; x += lanes) {
+          interpolate(in, below, corners + x, rights + x, downs + x, out + y * size.width + x,
+                      std::make_index_sequence<std::size_t{lanes}>{});
+        }
       }
     });
+    result.conservativeResize(size.height, Eigen::NoChange);
     return result;
   }
 
