@@ -130,8 +130,10 @@ TEST_CASE("strangers are not named for sharing a fault of the camera, even with 
 TEST_CASE("small crops are named by a gallery of any size") {
   for (const Index people : {1, 2, 14, 15}) {
     CAPTURE(people);
-    const lm::Faces probes =
-        lm::testing::DrawnFaces{.people = people, .photos = 4, .first_photo = 9, .size = {31, 38}}.draw();
+    lm::Faces probes =
+        lm::testing::DrawnFaces{.people = people, .photos = 4, .first_photo = 9, .size = {39, 48}}.draw();
+    for (lm::Image& probe : probes.samples)  // under 32 pixels wide, with the eyes at least 9 apart
+      probe = lm::Image(probe.view().crop({4, 8, 31, 38}));
     CHECK(faces::tally(train(lm::testing::DrawnFaces{.people = people, .photos = 3}.draw()), probes).named >
           0.6);
   }
