@@ -46,9 +46,7 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
     const std::vector<lm::FaceFile> files = lm::list_faces(source, unnamed);
     lm::Faces samples = read_samples(arguments, files, alignment_for(arguments, lm::Standard::name),
                                      {.everybody = false}, policy);
-    lm::detail::require(
-        !samples.people.empty(), source,
-        ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+    require_some_face(source, samples);
     faceless += std::ssize(files) - std::ssize(samples.people);
     return samples;
   };

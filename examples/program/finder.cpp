@@ -57,6 +57,11 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
   }
 }
 
+void require_some_face(const std::string& source, const lm::Faces& samples) {
+  lm::detail::require(!samples.people.empty(), source,
+                      ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+}
+
 lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy) {
   lm::Image image = lm::read_image(path);

@@ -54,7 +54,10 @@ struct Needed {
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
                        const std::optional<lm::Framing>& framing, Needed needed, const lm::Execution& policy);
 
-/// Likewise for one image, which must show a face.
+/// For what `read_samples` gave from this source.
+void require_some_face(const std::string& source, const lm::Faces& samples);
+
+/// As `read_samples`, for one image, which must show a face.
 lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy);
 

@@ -34,8 +34,7 @@ template <class Change>
 auto create_or_edit(const Arguments& arguments, const Change& change) {
   const std::filesystem::path path = std::filesystem::absolute(arguments.model);
   if (!std::filesystem::exists(path)) {
-    lm::detail::require(std::filesystem::is_directory(path.parent_path()),
-                        "there is no folder for the model \"", arguments.model, '"');
+    require_folder_for(arguments.model);
     const lm::FileLock lock(path.parent_path());
     if (!std::filesystem::exists(path)) {
       lm::AnyRecogniser gallery(lm::empty_gallery(alignment_for(arguments, lm::Standard::name)));

@@ -1,6 +1,7 @@
-// How the program opens a model.
+// How the program opens a model, and finds room for a new one.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include <lineament/recipes/any_recogniser.hpp>
@@ -8,6 +9,12 @@
 #include "messages.hpp"
 
 namespace program {
+
+inline void require_folder_for(const std::filesystem::path& model) {
+  lm::detail::require(
+      !model.empty() && std::filesystem::is_directory(std::filesystem::absolute(model).parent_path()),
+      "there is no folder for the model \"", model.string(), '"');
+}
 
 inline lm::AnyRecogniser load_model(const std::string& path) {
   auto gallery = lm::AnyRecogniser::load(path);

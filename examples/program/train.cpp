@@ -13,6 +13,7 @@
 
 #include "finder.hpp"
 #include "messages.hpp"
+#include "model.hpp"
 
 namespace program {
 namespace {
@@ -21,8 +22,7 @@ namespace {
 void require_safe_output(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
   using lm::detail::require;
-  require(!path.empty() && fs::is_directory(fs::absolute(path).parent_path()),
-          "there is no folder for the model \"", path.string(), '"');
+  require_folder_for(path);
   require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ",
           path.string());
   require(!fs::exists(path) || (fs::is_regular_file(path) && (fs::is_empty(path) || lm::is_model_file(path))),
@@ -64,10 +64,7 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
 }
 
 /// Training goes on without somebody who has no usable photo.
-void report_missing(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
-                    const lm::Faces& usable) {
-  lm::detail::require(!usable.people.empty(), arguments.source,
-                      ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+void report_missing(const std::vector<lm::FaceFile>& files, const lm::Faces& usable) {
   std::set<std::string> done(usable.people.begin(), usable.people.end());
   for (const lm::FaceFile& file : files) {
     if (done.insert(file.person).second)
@@ -89,7 +86,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
       .least_side = arguments.method == lm::Standard::name ? lm::Standard::least_side(framing) : 0};
   const std::vector<lm::FaceFile> files = lm::list_faces(arguments.source);
   const lm::Faces people = read_samples(arguments, files, framing, needed, policy);
-  report_missing(arguments, files, people);
+  require_some_face(arguments.source, people);
+  report_missing(files, people);
   const lm::Faces strangers =
       arguments.strangers.empty()
           ? lm::Faces{}
