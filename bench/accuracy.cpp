@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <lineament/core/threads.hpp>
 #include <lineament/eval/summary.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 

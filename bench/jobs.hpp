@@ -11,7 +11,7 @@
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/testing/blobs.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 

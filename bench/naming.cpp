@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/threads.hpp>
 #include <lineament/eval/splits.hpp>
 #include <lineament/eval/summary.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 

@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include <lineament/detect/skin_detectors.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
+#include <lineament/skin/detectors.hpp>
 
 namespace lm = lineament;
 namespace fs = std::filesystem;

@@ -1,11 +1,11 @@
 // From pixels to boxes, points and names.
 #include <vector>
 
-#include <lineament/core/threads.hpp>
-#include <lineament/detect/portraits.hpp>
-#include <lineament/detect/skin_detectors.hpp>
-#include <lineament/detect/tracker.hpp>
+#include <lineament/execution/threads.hpp>
+#include <lineament/face/portraits.hpp>
+#include <lineament/face/tracker.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
+#include <lineament/skin/detectors.hpp>
 
 #include "jobs.hpp"
 

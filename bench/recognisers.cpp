@@ -1,7 +1,7 @@
 // Whole recognisers. The subspace methods work at the images' full size here, as OpenCV's do.
 #include <cstddef>
 
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "jobs.hpp"

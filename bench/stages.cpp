@@ -74,7 +74,7 @@ void add_matcher(const Recipe& recipe) {
   add_stage(Recipe::tag(), blobs, [=](const auto& data, const lm::Execution& policy) {
     auto store = recipe.fit(data.samples, data.labels, policy);
     store.enrol(data.samples, data.labels, policy);
-    return lm::leaders(store, Samples(data.samples.leftCols(133)), 5, policy);
+    return lm::top_k(store, Samples(data.samples.leftCols(133)), 5, policy);
   });
 }
 

@@ -8,7 +8,7 @@
 
 #include <opencv2/videoio.hpp>
 
-#include <lineament/detect/tracker.hpp>
+#include <lineament/face/tracker.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 namespace lm = lineament;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <lineament/calibration/calibration.hpp>
 #include <lineament/core/execution.hpp>
-#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/results.hpp>
 
 namespace program {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <lineament/detect/given.hpp>
-#include <lineament/detect/skin_detectors.hpp>
 #include <lineament/io/read_portraits.hpp>
+#include <lineament/skin/detectors.hpp>
 
 #include "messages.hpp"
 

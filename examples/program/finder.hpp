@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <lineament/detect/photos.hpp>
+#include <lineament/face/photos.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/recipes/standard.hpp>
 

@@ -6,8 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include <lineament/core/threads.hpp>
 #include <lineament/detect/search.hpp>
+#include <lineament/execution/threads.hpp>
 
 #include "commands.hpp"
 #include "messages.hpp"

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <vector>
 
-#include <lineament/core/embedded.hpp>
-#include <lineament/detect/dense_landmarks.hpp>
+#include <lineament/landmarks/dense.hpp>
+#include <lineament/serial/embedded.hpp>
 
 #include "marked_photos.hpp"
 

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/embedded.hpp>
-#include <lineament/detect/anatomy.hpp>
 #include <lineament/detect/training.hpp>
+#include <lineament/landmarks/anatomy.hpp>
+#include <lineament/serial/embedded.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 
 #include "weights_header.hpp"
@@ -63,14 +63,14 @@ void add_drawn_faces(Faces& faces) {
 }
 
 lm::Landmarks fit_landmarks(const Faces& faces, const lm::Execution& policy) {
-  const Faces shots = policy.collect(6 * std::ssize(faces), [&](lm::Index i) {
+  const Faces augmentations = policy.collect(6 * std::ssize(faces), [&](lm::Index i) {
     const lm::MarkedFace& photo = lm::detail::at(faces, i / 6);
     lm::MarkedFace face = i % 2 == 0 ? photo : mirrored(photo);
     if (i % 6 < 2) return face;
-    return lm::detail::shot_of(face, lm::Anatomy::of(face.points).pose(),
-                               lm::Random(lm::Random(lm::detail::to_size(i)).bits()));
+    return lm::detail::augmented(face, lm::Anatomy::of(face.points).pose(),
+                                 lm::Random(lm::Random(lm::detail::to_size(i)).bits()));
   });
-  return lm::LandmarkCascade<>{.regressor = {{0.05}}, .starts = 3}.fit(shots, policy);
+  return lm::LandmarkCascade<>{.regressor = {{0.05}}, .starts = 3}.fit(augmentations, policy);
 }
 
 /// Each tile with its reflection around it, and the points that the locator finds.

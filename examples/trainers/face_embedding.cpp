@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/embedded.hpp>
 #include <lineament/eval/trials.hpp>
 #include <lineament/face/embedding.hpp>
+#include <lineament/serial/embedded.hpp>
 #include <lineament/subspace/contrastive.hpp>
 
 #include "marked_photos.hpp"

@@ -56,7 +56,7 @@ struct Trials {
     for (const std::size_t use : {0U, 1U, 2U}) {
       const double rate = use == 2 ? ImpostorModel::least_rate : 0.01;
       const auto trial = [&](Index person, const lm::FaceTemplate& probe) -> Trial {
-        const lm::Encounter pair = store.encounter(person, probe);
+        const lm::ComparisonFeatures pair = store.encounter(person, probe);
         const double chance = rate / static_cast<double>(use == 0 ? 1 : store.people());
         return {store.score(person, probe) * pair.coherence,
                 Terms(ImpostorModel::terms(store.evidence(), pair, chance).data()),

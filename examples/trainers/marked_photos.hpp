@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
-#include <lineament/detect/align.hpp>
 #include <lineament/detect/built_in.hpp>
+#include <lineament/face/align.hpp>
 #include <lineament/face/degradations.hpp>
+#include <lineament/landmarks/training.hpp>
+#include <lineament/regress/ridge.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 
 #include "weights_header.hpp"

@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/detect/photos.hpp>
 #include <lineament/face/built_in.hpp>
 #include <lineament/face/degradations.hpp>
-#include <lineament/face/templates.hpp>
+#include <lineament/face/photos.hpp>
+#include <lineament/gallery/embedding_templates.hpp>
 
 #include "weights_header.hpp"
 
@@ -141,7 +141,7 @@ struct Gallery {
 
   /// Who is named, or -1.
   [[nodiscard]] Index name(const ImpostorModel& model, const lm::FaceTemplate& probe, double rate) const {
-    const auto [person, score] = store.leaders(std::array{probe}, 1).front().front();
+    const auto [person, score] = store.top_k(std::array{probe}, 1).front().front();
     const double chance = rate / static_cast<double>(store.people());
     return score > store.threshold(model, store.encounter(person, probe), chance) ? person : -1;
   }

@@ -8,8 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/embedded.hpp>
-#include <lineament/detect/skin.hpp>
+#include <lineament/serial/embedded.hpp>
+#include <lineament/skin/model.hpp>
+#include <lineament/skin/training.hpp>
 
 #include "weights_header.hpp"
 

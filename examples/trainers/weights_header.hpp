@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/io/read_faces.hpp>
 
 namespace lm = lineament;

@@ -8,11 +8,11 @@
 #include <sys/wait.h>
 
 #include <lineament/core/labels.hpp>
-#include <lineament/core/leaders.hpp>
-#include <lineament/core/model_file.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/text.hpp>
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
+#include <lineament/match/top_k.hpp>
+#include <lineament/serial/model_file.hpp>
 
 #include "support/checks.hpp"
 #include "support/folder.hpp"
@@ -120,12 +120,12 @@ TEST_CASE("large classes take the room in a balanced subset that small ones leav
 TEST_CASE("the leaders are the start of the sorted scores, with ties in order") {
   check_property([] {
     const lm::Matrix<float> scores = (3 * lm::Random(0).normal(any_from(1, 200), 1)).array().round();
-    lm::Leaders all;
+    lm::TopK all;
     for (Index i = 0; i < scores.rows(); ++i) all.push_back({i, scores(i)});
     std::sort(all.begin(), all.end());
     const Index top = any_from(1, 20);
     all.resize(std::min(all.size(), lm::detail::to_size(top)));
-    RC_ASSERT(lm::leaders_in(scores, top).front() == all);
+    RC_ASSERT(lm::top_k_in(scores, top).front() == all);
   });
 }
 

@@ -1,6 +1,7 @@
 #include <lineament/detect/given.hpp>
-#include <lineament/detect/skin_detectors.hpp>
 #include <lineament/detect/training.hpp>
+#include <lineament/skin/detectors.hpp>
+#include <lineament/skin/training.hpp>
 #include <lineament/testing/detector_laws.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 
@@ -123,7 +124,7 @@ TEST_CASE("scanning gives the windows that pass one by one") {
     const Index side = any_from(2, 9);
     std::vector<lm::kernels::FernStage> stages(lm::detail::to_size(any_from(0, 4)));
     for (auto& stage : stages) {
-      stage.bar = static_cast<int>(random.below(80) - 60);
+      stage.threshold = static_cast<int>(random.below(80) - 60);
       for (auto& fern : stage.ferns) {
         const auto cell = [&] { return static_cast<int>(random.below(lm::Channels::count * side * side)); };
         for (auto& test : fern.tests)

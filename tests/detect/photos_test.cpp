@@ -1,9 +1,9 @@
 #include <malloc.h>
 
 #include <lineament/detect/given.hpp>
-#include <lineament/detect/nodal.hpp>
-#include <lineament/detect/portraits.hpp>
-#include <lineament/detect/tracker.hpp>
+#include <lineament/face/nodal.hpp>
+#include <lineament/face/portraits.hpp>
+#include <lineament/face/tracker.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 

@@ -2,11 +2,11 @@
 #include <complex>
 #include <numbers>
 
-#include <lineament/detect/nodal.hpp>
 #include <lineament/face/built_in.hpp>
 #include <lineament/face/crops.hpp>
 #include <lineament/face/degradations.hpp>
-#include <lineament/face/templates.hpp>
+#include <lineament/face/nodal.hpp>
+#include <lineament/gallery/embedding_templates.hpp>
 #include <lineament/subspace/contrastive.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 #include <lineament/testing/laws.hpp>
@@ -292,10 +292,10 @@ TEST_CASE("the search of templates gives the best of their plain cosines") {
   const lm::Matrix<double> plain = times(wide(means).transpose(), wide(random.identity));
   on_every_instruction_set([&] {
     Index j = 0;
-    for (const lm::Leaders& list : store.leaders(photos, 99)) {
+    for (const lm::TopK& list : store.top_k(photos, 99)) {
       REQUIRE(list.size() == 69);
       CHECK(std::is_sorted(list.begin(), list.end()));
-      CHECK(std::ranges::all_of(list, [&](lm::Leader leader) {
+      CHECK(std::ranges::all_of(list, [&](lm::ScoredPerson leader) {
         return leader.score == store.score(leader.person, lm::detail::at(photos, j)) &&
                std::abs(leader.score - plain(leader.person, j)) < 0.01;
       }));

@@ -1,10 +1,10 @@
 // The lighting filters, and the descriptors of gradients and waves, against plain loops.
 #include <complex>
 
-#include <lineament/core/model_file.hpp>
 #include <lineament/features/texture.hpp>
 #include <lineament/image/augment.hpp>
 #include <lineament/image/condition.hpp>
+#include <lineament/serial/model_file.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 #include "support/checks.hpp"

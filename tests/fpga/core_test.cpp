@@ -1,8 +1,8 @@
 // The RTL and the driver, under Verilator.
 #include <functional>
 
-#include <lineament/core/threads.hpp>
-#include <lineament/detect/portraits.hpp>
+#include <lineament/execution/threads.hpp>
+#include <lineament/face/portraits.hpp>
 #include <lineament/fpga/offload.hpp>
 #include <lineament/fpga/simulation.hpp>
 #include <lineament/recipes/any_recogniser.hpp>

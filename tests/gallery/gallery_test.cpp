@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 #include <lineament/recipes/lbph.hpp>
 
@@ -131,10 +131,10 @@ TEST_CASE("noise and blank images are never named, and NaN is an error") {
   }
   CHECK(lax.identify(blank()).verdict == Verdict::featureless);
 
-  lm::Plane<float> spoiled = lm::to_grey(photo(3));
-  spoiled(5, 5) = std::numeric_limits<float>::quiet_NaN();
+  lm::Plane<float> damaged = lm::to_grey(photo(3));
+  damaged(5, 5) = std::numeric_limits<float>::quiet_NaN();
   CHECK_FAILS(InputError, "finite",
-              lax.identify(lm::ImageView(spoiled.data(), faces::size, lm::PixelFormat::grey_float)));
+              lax.identify(lm::ImageView(damaged.data(), faces::size, lm::PixelFormat::grey_float)));
 }
 
 TEST_CASE("enrolment adds a person with no refit, and raises the threshold") {
@@ -306,7 +306,7 @@ TEST_CASE("a roster is a list of people, through any changes") {
   for (Index step = 0; step < 300; ++step) {
     const Index i = random.below(roster.size() + 1);
     if (i < roster.size() && random.below(6) == 0) {
-      roster.forget(i, [](const lm::Census& /*after*/) {});
+      roster.forget(i, [](const lm::TemplateCounts& /*after*/) {});
       plain.erase(plain.begin() + i);
       continue;
     }
@@ -314,9 +314,9 @@ TEST_CASE("a roster is a list of people, through any changes") {
     lm::Person& person = lm::detail::at(plain, i);
     ++person.added;
     if (step % 3 == 0) person.floor = 0.25;
-    roster.enrol({{i, person}}, [](const lm::Census& /*after*/) {});
+    roster.enrol({{i, person}}, [](const lm::TemplateCounts& /*after*/) {});
 
-    lm::Census census;
+    lm::TemplateCounts census;
     for (Index j = 0; j < std::ssize(plain); ++j) {
       CHECK((roster[j] == lm::detail::at(plain, j)));
       CHECK(roster.find_like(lm::detail::lower_case(roster[j].name)) == j);

@@ -1,9 +1,9 @@
-#include <lineament/core/model_file.hpp>
 #include <lineament/core/random.hpp>
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/kernels/nearest.hpp>
 #include <lineament/kernels/quantised.hpp>
 #include <lineament/kernels/small_svd.hpp>
+#include <lineament/serial/model_file.hpp>
 
 #include "support/checks.hpp"
 #include "support/oracles.hpp"

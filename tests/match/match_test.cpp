@@ -232,16 +232,16 @@ TEST_CASE_TEMPLATE("a search by codes gives exactly the best of the scores", Sca
       on_every_instruction_set([&] {
         const lm::Matrix<Scalar> scores = store.score(probes);
         for (const lm::Index top : {1, 5}) {
-          const std::vector<lm::Leaders> expected = lm::leaders_in(scores, top);
-          CHECK((lm::leaders(store, probes, top, {}) == expected));
-          CHECK((lm::leaders(store, lm::Matrix<Scalar>(probes.leftCols(3)), top, {}) ==
+          const std::vector<lm::TopK> expected = lm::top_k_in(scores, top);
+          CHECK((lm::top_k(store, probes, top, {}) == expected));
+          CHECK((lm::top_k(store, lm::Matrix<Scalar>(probes.leftCols(3)), top, {}) ==
                  std::vector(expected.begin(), expected.begin() + 3)));
         }
       });
     };
     store.enrol(samples, labels);
     agrees();
-    CHECK(std::ssize(lm::leaders(store, probes, 13000, {}).back()) == store.people());
+    CHECK(std::ssize(lm::top_k(store, probes, 13000, {}).back()) == store.people());
     store.enrol(samples.leftCols(3), std::vector<lm::Index>{9, 8, 7});  // ties
     store.forget(4);
     agrees();

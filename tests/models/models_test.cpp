@@ -1,7 +1,7 @@
 // The files in this folder were saved on x86-64. Every later version, on any processor, has to open them.
 #include <fstream>
 
-#include <lineament/detect/photos.hpp>
+#include <lineament/face/photos.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 

@@ -1,6 +1,6 @@
 // The laws of the default recogniser, on drawn photos. real_sets_test.cpp has them on real ones.
-#include <lineament/detect/portraits.hpp>
 #include <lineament/eval/splits.hpp>
+#include <lineament/face/portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"

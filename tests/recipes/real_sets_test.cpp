@@ -1,8 +1,8 @@
 // Accuracy on public sets, under LINEAMENT_DATA_DIR. docs/development.md gives the folder's layout.
 #include <cstdlib>
 
-#include <lineament/core/threads.hpp>
 #include <lineament/eval/splits.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/image/colour.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>

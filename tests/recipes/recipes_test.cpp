@@ -1,5 +1,5 @@
 // What every built-in method promises, on drawn faces.
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"
@@ -221,7 +221,7 @@ TEST_CASE("the default does not name strangers for sharing a shadow or a noisy c
     const auto spoil = [&](lm::Faces set) {
       for (lm::Image& image : set.samples) {
         lm::Random same(seed);
-        image = lm::to_image(lm::spoiled(lm::to_grey(image), same));
+        image = lm::to_image(lm::damaged(lm::to_grey(image), same));
       }
       return set;
     };

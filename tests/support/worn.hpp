@@ -5,8 +5,8 @@
 
 #include <lineament/detect/given.hpp>
 #include <lineament/face/degradations.hpp>
-#include <lineament/face/landmarks.hpp>
 #include <lineament/gallery/batches.hpp>
+#include <lineament/landmarks/built_in.hpp>
 
 namespace faces {
 

@@ -53,12 +53,12 @@ Matrix<Scalar> directions_over_values(Matrix<Scalar> kept, Matrix<Scalar> both, 
                                       double evenness, const Execution& policy) {
   const Scalar total = both.trace();
   const Cholesky<Scalar> root(std::move(both), shift, policy);
-  kept = root.over_upper(kernels::transposed(root.over_upper(std::move(kept), policy)), policy);
+  kept = root.solve_right_upper(kernels::transposed(root.solve_right_upper(std::move(kept), policy)), policy);
   kernels::mirror_lower(kept);
   auto pairs = leading_eigenpairs(std::move(kept), wanted, policy);
   kernels::scale_columns(pairs.vectors,
                          [&](Index j) { return whitening(pairs.values[j], shift, total, evenness); });
-  return kernels::transposed(root.over_lower(kernels::transposed(pairs.vectors), policy));
+  return kernels::transposed(root.solve_right_lower(kernels::transposed(pairs.vectors), policy));
 }
 
 }  // namespace lineament::detail

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <lineament/algebra/spread.hpp>
-#include <lineament/core/archive.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 namespace detail {

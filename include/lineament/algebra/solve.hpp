@@ -25,22 +25,22 @@ class Cholesky {
 
   /// (L L^T)^-1 right.
   [[nodiscard]] Matrix<Scalar> solve(const Matrix<Scalar>& right, const Execution& policy = {}) const {
-    return kernels::transposed(over_both(kernels::transposed(right), policy));
+    return kernels::transposed(solve_right(kernels::transposed(right), policy));
   }
 
   /// rows (L L^T)^-1.
-  [[nodiscard]] Matrix<Scalar> over_both(Matrix<Scalar> rows, const Execution& policy) const {
-    return over_lower(over_upper(std::move(rows), policy), policy);
+  [[nodiscard]] Matrix<Scalar> solve_right(Matrix<Scalar> rows, const Execution& policy) const {
+    return solve_right_lower(solve_right_upper(std::move(rows), policy), policy);
   }
 
   /// rows L^-T.
-  [[nodiscard]] Matrix<Scalar> over_upper(Matrix<Scalar> rows, const Execution& policy) const {
+  [[nodiscard]] Matrix<Scalar> solve_right_upper(Matrix<Scalar> rows, const Execution& policy) const {
     eliminate(rows, policy);
     return rows;
   }
 
   /// rows L^-1.
-  [[nodiscard]] Matrix<Scalar> over_lower(Matrix<Scalar> rows, const Execution& policy) const {
+  [[nodiscard]] Matrix<Scalar> solve_right_lower(Matrix<Scalar> rows, const Execution& policy) const {
     const Index size = lower_.cols();
     const Index count = rows.rows();
     for (Index end = size; end > 0; end -= block) {

@@ -22,7 +22,7 @@ struct ImpostorEvidence {
 };
 
 /// One probe against one person.
-struct Encounter {
+struct ComparisonFeatures {
   /// The probe's mean cosine to their templates, in a space that shows the conditions more than the person.
   double appearance = 0;
 
@@ -49,7 +49,7 @@ struct ImpostorModel {
   /// About 19 in 20 ordinary photos are within this.
   static constexpr double familiar_novelty = 0.5;
 
-  static Terms terms(const ImpostorEvidence& gallery, const Encounter& pair, double chance) {
+  static Terms terms(const ImpostorEvidence& gallery, const ComparisonFeatures& pair, double chance) {
     constexpr double one_camera = 0.08;  // about the median score between people at any one camera
     const auto people = static_cast<double>(std::max<Index>(gallery.people, 1));
     const double trust = (people - 1) / (people + 2);  // none with one person, and half with four
@@ -70,7 +70,7 @@ struct ImpostorModel {
   static double quantile(double chance) { return std::sqrt(20 * (std::pow(2 * chance, -0.1) - 1)); }
 
   /// The mean cosine that a stranger passes with at most this chance, which is up to 1/2.
-  [[nodiscard]] double threshold(const ImpostorEvidence& gallery, const Encounter& pair,
+  [[nodiscard]] double threshold(const ImpostorEvidence& gallery, const ComparisonFeatures& pair,
                                  double chance) const {
     return std::inner_product(weights.begin(), weights.end(), terms(gallery, pair, chance).begin(), 0.0);
   }

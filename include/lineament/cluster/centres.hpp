@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/nearest.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

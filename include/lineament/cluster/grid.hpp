@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -56,7 +56,7 @@ struct KMeans {
    public:
     Tally(const Matrix<Scalar>& samples, Index count)
         : samples_(samples),
-          owners_(detail::to_size(samples.cols()), nobody),
+          labels_(detail::to_size(samples.cols()), nobody),
           sums_(Matrix<double>::Zero(samples.rows(), count)),
           sizes_(Vector<double>::Zero(count)) {}
 
@@ -64,7 +64,7 @@ struct KMeans {
     bool update(kernels::Nearest<Scalar> nearest) {
       std::vector<Index> movers;
       for (Index i = 0; i < samples_.cols(); ++i) {
-        if (detail::at(nearest.centre, i) != detail::at(owners_, i)) movers.push_back(i);
+        if (detail::at(nearest.centre, i) != detail::at(labels_, i)) movers.push_back(i);
       }
       for (std::size_t i = 0; i < movers.size(); ++i) {
         kernels::prefetch(&samples_(0, movers[std::min(i + 8, movers.size() - 1)]), samples_.rows());
@@ -75,7 +75,7 @@ struct KMeans {
           Index worst = 0;
           nearest.squared_distance.maxCoeff(&worst);
           nearest.squared_distance[worst] = -1;
-          if (sizes_[detail::at(owners_, worst)] > 1) move(worst, cluster);
+          if (sizes_[detail::at(labels_, worst)] > 1) move(worst, cluster);
         }
       }
       return !movers.empty();
@@ -89,7 +89,7 @@ struct KMeans {
     static constexpr Index nobody = -1;
 
     void move(Index sample, Index cluster) {
-      const Index previous = std::exchange(detail::at(owners_, sample), cluster);
+      const Index previous = std::exchange(detail::at(labels_, sample), cluster);
       if (previous == cluster) return;
       if (previous != nobody) add(sample, previous, -1);
       add(sample, cluster, 1);
@@ -101,7 +101,7 @@ struct KMeans {
     }
 
     const Matrix<Scalar>& samples_;
-    std::vector<Index> owners_;
+    std::vector<Index> labels_;
     Matrix<double> sums_;
     Vector<double> sizes_;
   };

@@ -128,7 +128,7 @@ struct GaussianMixture {
       kernels::scale_columns(offsets, [&](Index j) { return std::sqrt(shares(k, j) / sizes[k]); });
       const Cholesky<Scalar> root(kernels::gram<Scalar>(kernels::transposed(offsets), policy), shift, policy);
       const Matrix<Scalar>& whitener =
-          whiteners.emplace_back(root.over_upper(Matrix<Scalar>::Identity(length, length), policy));
+          whiteners.emplace_back(root.solve_right_upper(Matrix<Scalar>::Identity(length, length), policy));
       log_peaks[k] = std::log(sizes[k] / static_cast<Scalar>(samples.cols()));
       for (Index i = 0; i < length; ++i)
         log_peaks[k] += std::log(whitener(i, i) / std::sqrt(2 * std::numbers::pi_v<Scalar>));

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include <lineament/core/errors.hpp>
-#include <lineament/core/integer_jobs.hpp>
 #include <lineament/core/types.hpp>
+#include <lineament/execution/integer_jobs.hpp>
 
 namespace lineament {
 

@@ -211,15 +211,15 @@ class WindowSet {
     }
   }
 
-  /// The highest bar that rejects at most this share.
-  [[nodiscard]] int bar_losing(double share) {
+  /// The highest threshold that rejects at most this share.
+  [[nodiscard]] int threshold_losing(double share) {
     const auto last = entries_.begin() + static_cast<Index>(share * static_cast<double>(count()));
     std::ranges::nth_element(entries_, last, {}, &Entry::sum);
     return last->sum;
   }
 
-  void reject_below(int bar) {
-    std::erase_if(entries_, [bar](const Entry& entry) { return entry.sum < bar; });
+  void reject_below(int threshold) {
+    std::erase_if(entries_, [threshold](const Entry& entry) { return entry.sum < threshold; });
   }
 
  private:
@@ -241,7 +241,7 @@ class WindowSet {
 
 class Booster {
  public:
-  /// The bars come from the held-out faces alone, since the fitted ones score too well.
+  /// The thresholds come from the held-out faces alone, since the fitted ones score too well.
   Booster(Boosting options, Index side, std::vector<Window> faces, std::vector<Window> held_out,
           const Execution& policy)
       : options_(options),
@@ -284,8 +284,8 @@ class Booster {
       for (WindowSet* const set : {&faces_, &held_out_, &others_}) set->advance(fern);
       chooser.reweigh(fern, step());
     }
-    stages.back().bar = held_out_.bar_losing(options_.loss);
-    for (WindowSet* const set : {&faces_, &held_out_, &others_}) set->reject_below(stages.back().bar);
+    stages.back().threshold = held_out_.threshold_losing(options_.loss);
+    for (WindowSet* const set : {&faces_, &held_out_, &others_}) set->reject_below(stages.back().threshold);
     cascade_ = Cascade(cascade_.side(), std::move(stages));
   }
 

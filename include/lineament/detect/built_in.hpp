@@ -1,8 +1,8 @@
 // The detector and the five-point locator that the library ships.
 #pragma once
 
-#include <lineament/core/embedded.hpp>
 #include <lineament/detect/face_detector.hpp>
+#include <lineament/serial/embedded.hpp>
 #include <lineament/weights/face_detector.hpp>
 
 namespace lineament {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
-#include <lineament/detect/channels.hpp>
+#include <lineament/features/channels.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
@@ -30,7 +30,7 @@ class Cascade {
     int reach = 0;
     for (const kernels::FernStage& stage : stages_) {
       reach += kernels::most_leaf * static_cast<int>(stage.ferns.size());
-      detail::require(stage.bar >= -reach && stage.bar <= reach &&
+      detail::require(stage.threshold >= -reach && stage.threshold <= reach &&
                           std::ranges::all_of(stage.ferns, [&](const auto& fern) { return fits(fern); }),
                       "expected ferns within their window, and values in range");
     }
@@ -45,7 +45,7 @@ class Cascade {
     int total = 0;
     for (const kernels::FernStage& stage : stages_) {
       for (const kernels::Fern& fern : stage.ferns) total += fern.leaves[fern.leaf(window.data())];
-      if (total < stage.bar) return std::nullopt;
+      if (total < stage.threshold) return std::nullopt;
     }
     return total;
   }
@@ -83,7 +83,7 @@ class Cascade {
   void save(Writer& out) const {
     Matrix<std::int16_t> cells(2, std::ssize(stages_) * tests_in_stage);
     Matrix<std::int8_t> values(values_in_stage, std::ssize(stages_));
-    std::vector<std::int32_t> bars;
+    std::vector<std::int32_t> thresholds;
     std::int16_t* cell = cells.data();
     std::int8_t* value = values.data();
     for (const kernels::FernStage& stage : stages_) {
@@ -95,24 +95,24 @@ class Cascade {
         }
         value = std::copy(fern.leaves.begin(), fern.leaves.end(), value);
       }
-      bars.push_back(stage.bar);
+      thresholds.push_back(stage.threshold);
     }
-    out.write(side_, cells, values, bars);
+    out.write(side_, cells, values, thresholds);
   }
 
   static Cascade load(Reader& in) {
     const auto side = in.read<Index>();
     const auto cells = in.read<Matrix<std::int16_t>>();
     const auto values = in.read<Matrix<std::int8_t>>();
-    const auto bars = in.read<std::vector<std::int32_t>>();
-    Reader::expect(cells.size() == 2 * tests_in_stage * std::ssize(bars) &&
-                       values.size() == values_in_stage * std::ssize(bars),
+    const auto thresholds = in.read<std::vector<std::int32_t>>();
+    Reader::expect(cells.size() == 2 * tests_in_stage * std::ssize(thresholds) &&
+                       values.size() == values_in_stage * std::ssize(thresholds),
                    "whole stages of ferns");
     const std::int16_t* cell = cells.data();
     const std::int8_t* value = values.data();
     std::vector<kernels::FernStage> stages;
-    for (const std::int32_t bar : bars) {
-      for (kernels::Fern& fern : stages.emplace_back(kernels::FernStage{.bar = bar}).ferns) {
+    for (const std::int32_t threshold : thresholds) {
+      for (kernels::Fern& fern : stages.emplace_back(kernels::FernStage{.threshold = threshold}).ferns) {
         for (kernels::CellTest& test : fern.tests) test = {*cell++, *cell++, *value++};
         for (std::int8_t& leaf : fern.leaves) leaf = *value++;
       }

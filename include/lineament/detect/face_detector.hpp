@@ -1,5 +1,5 @@
 // The whole detector. Windows propose, landmarks straighten each proposal, and a second cascade judges the
-// straightened face, which is a much narrower thing than a face in a window (Chen et al. 2014).
+// rectified face, which is a much narrower thing than a face in a window (Chen et al. 2014).
 #pragma once
 
 #include <cmath>
@@ -7,18 +7,18 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/detect/landmarks.hpp>
 #include <lineament/detect/window_detector.hpp>
+#include <lineament/landmarks/locator.hpp>
 
 namespace lineament {
 namespace detail {
 
 /// A proposal once the landmarks have been found in it.
-class Straightened {
+class RectifiedFace {
  public:
   static constexpr Index window = 20;
 
-  Straightened(const ImageView& image, Box box, const Landmarks& landmarks)
+  RectifiedFace(const ImageView& image, Box box, const Landmarks& landmarks)
       : face_(ChannelsAtPoints::cut(image, pose_of(box))),
         points_(landmarks.locate(face_, pose_of(box))),
         pose_(landmarks.pose(points_)),
@@ -49,14 +49,14 @@ class Straightened {
 
 class FaceDetector {
  public:
-  /// score = (the window's score + the verifier's sums, as seen and mirrored - the bar) / `unit`.
-  FaceDetector(WindowDetector windows, Landmarks landmarks, Cascade verifier, double bar)
+  /// score = (the window's score + the verifier's sums, as seen and mirrored - the threshold) / `unit`.
+  FaceDetector(WindowDetector windows, Landmarks landmarks, Cascade verifier, double threshold)
       : windows_(std::move(windows)),
         landmarks_(std::move(landmarks)),
         verifier_(std::move(verifier)),
-        bar_(bar) {
-    detail::require(verifier_.side() == detail::Straightened::window, "expected a verifier of ",
-                    detail::Straightened::window, " cells a side, got ", verifier_.side());
+        threshold_(threshold) {
+    detail::require(verifier_.side() == detail::RectifiedFace::window, "expected a verifier of ",
+                    detail::RectifiedFace::window, " cells a side, got ", verifier_.side());
   }
 
   static constexpr double unit = 1000;
@@ -90,7 +90,7 @@ class FaceDetector {
     return suppress(std::move(faces), same_face);
   }
 
-  void save(Writer& out) const { out.write(windows_, landmarks_, verifier_, bar_); }
+  void save(Writer& out) const { out.write(windows_, landmarks_, verifier_, threshold_); }
 
   static FaceDetector load(Reader& in) {
     return {in.read<WindowDetector>(), in.read<Landmarks>(), in.read<Cascade>(), in.read<double>()};
@@ -98,10 +98,10 @@ class FaceDetector {
 
   /// The face in a proposed box, if the verifier finds one. The proposal's score adds to its own.
   [[nodiscard]] std::optional<Detection> verify(const ImageView& image, const Detection& candidate) const {
-    const detail::Straightened face(image, candidate.box, landmarks_);
+    const detail::RectifiedFace face(image, candidate.box, landmarks_);
     const Box box = intersection(box_of(face.pose()), bounds_of(image));
     if (!face.held() || box.area() == 0) return std::nullopt;
-    double total = candidate.score - bar_;
+    double total = candidate.score - threshold_;
     for (const bool mirrored : {false, true}) {
       const std::optional<int> sum = verifier_.sum(face.cells(mirrored));
       if (!sum) return std::nullopt;
@@ -114,7 +114,7 @@ class FaceDetector {
   WindowDetector windows_;
   Landmarks landmarks_;
   Cascade verifier_;
-  double bar_;
+  double threshold_;
   Search search_;
 };
 

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include <lineament/detect/built_in.hpp>
-#include <lineament/image/condition.hpp>
-#include <lineament/image/framing.hpp>
+#include <lineament/landmarks/anatomy.hpp>
 
 namespace lineament {
 
@@ -32,7 +31,7 @@ struct InCrop {
   [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
     const Index side = shorter_side(image);
     std::vector<Detection> faces;
-    if (side >= Framing::least_located)
+    if (side >= least_located_side)
       faces = face_detector().possible_faces(image, {std::max(side / 4, Search::least_smallest)}, policy);
     if (guess) faces.push_back({bounds_of(image), -1e9});
     if (faces.empty() || (!guess && faces.front().score <= 0)) return {};

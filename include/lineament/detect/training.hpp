@@ -13,9 +13,9 @@
 #include <vector>
 
 #include <lineament/core/progress.hpp>
+#include <lineament/detect/augmentation.hpp>
 #include <lineament/detect/boosting.hpp>
 #include <lineament/detect/face_detector.hpp>
-#include <lineament/detect/shots.hpp>
 #include <lineament/image/orientation.hpp>
 
 namespace lineament {
@@ -24,8 +24,8 @@ struct DetectorOptions {
   Boosting windows{.stages = 44, .loss = 0.0025};
   Boosting verifier{.stages = 112, .loss = 0.0001, .rate = 0.2};
 
-  /// Random shots of each face.
-  Index shots = 8;
+  /// Random augmentations of each face.
+  Index augmentations = 8;
 
   /// When half of the hard negatives have been rejected, they are made up to this many again, from at most
   /// so many views of the backgrounds.
@@ -42,7 +42,7 @@ struct DetectorOptions {
 
 namespace detail {
 
-/// The last eighth of the faces and of the backgrounds is held out, to set the bars.
+/// The last eighth of the faces and of the backgrounds is held out, to set the thresholds.
 class DetectorTrainer {
  public:
   DetectorTrainer(const Landmarks& landmarks, std::span<const MarkedFace> faces,
@@ -55,8 +55,9 @@ class DetectorTrainer {
         random_(options.seed) {
     require(faces.size() >= 8 && backgrounds.size() >= 8, "expected at least 8 faces and 8 backgrounds, got ",
             faces.size(), " and ", backgrounds.size());
-    require(options.shots >= 1 && options.negatives >= 1 && options.views >= 1 && options.false_faces > 0,
-            "expected at least 1 shot, negative and view, and a rate of false faces above 0");
+    require(
+        options.augmentations >= 1 && options.negatives >= 1 && options.views >= 1 && options.false_faces > 0,
+        "expected at least 1 example, negative and view, and a rate of false faces above 0");
     for (const MarkedFace& face : faces)
       require(face.points.size() == landmarks.mean().size(), "expected ", landmarks.mean().size(),
               " points on each face, got ", face.points.size());
@@ -65,17 +66,17 @@ class DetectorTrainer {
   FaceDetector train() {
     const WindowDetector windows(grow(
         "windows", options_.windows, WindowDetector::window,
-        [&](const MarkedFace& shot, Random& random) { return window_on(shot, random); },
+        [&](const MarkedFace& example, Random& random) { return window_on(example, random); },
         [](const Cascade& cascade, const Image& view, Random& random) {
           return false_windows(cascade, view, random);
         }));
     const Cascade verifier = grow(
-        "verifier", options_.verifier, Straightened::window,
-        [&](const MarkedFace& shot, Random& random) { return straightened(shot, random); },
+        "verifier", options_.verifier, RectifiedFace::window,
+        [&](const MarkedFace& example, Random& random) { return rectified(example, random); },
         [&](const Cascade& cascade, const Image& view, Random& /*random*/) {
           return false_faces(windows, cascade, view);
         });
-    return {windows, landmarks_, verifier, bar_for({windows, landmarks_, verifier, 0})};
+    return {windows, landmarks_, verifier, threshold_for({windows, landmarks_, verifier, 0})};
   }
 
  private:
@@ -108,14 +109,14 @@ class DetectorTrainer {
   template <class Positive, class Negatives>
   Cascade grow(std::string_view step, const Boosting& boosting, Index side, const Positive& positive,
                const Negatives& negatives) {
-    const auto shoot = [&](std::span<const MarkedFace> faces) {
-      return gather(std::ssize(faces) * options_.shots, [&](Index i, Random& random) {
-        const MarkedFace& face = at(faces, i / options_.shots);
-        return positive(shot_of(face, landmarks_.pose(face.points), Random(random.bits())), random);
+    const auto examples_of = [&](std::span<const MarkedFace> faces) {
+      return gather(std::ssize(faces) * options_.augmentations, [&](Index i, Random& random) {
+        const MarkedFace& face = at(faces, i / options_.augmentations);
+        return positive(augmented(face, landmarks_.pose(face.points), Random(random.bits())), random);
       });
     };
-    Windows faces = shoot(fitted(faces_));
-    Booster booster(boosting, side, std::move(faces), shoot(held_out(faces_)), policy_);
+    Windows faces = examples_of(fitted(faces_));
+    Booster booster(boosting, side, std::move(faces), examples_of(held_out(faces_)), policy_);
     Index mined = 0;
     for (Index stage = 0; stage < boosting.stages; ++stage) {
       if (options_.progress) options_.progress({step, stage, boosting.stages});
@@ -136,22 +137,23 @@ class DetectorTrainer {
 
   Image clutter(Random& random) const {
     const auto any = [&](auto all) -> auto& { return at(all, random.below(std::ssize(all))); };
-    if (random.below(5) == 0) return clutter_from(any(fitted(faces_)), random);
+    if (random.below(5) == 0) return background_patch(any(fitted(faces_)), random);
     // The larger of two, as it has more to show.
     const Image& one = any(fitted(backgrounds_));
     const Image& other = any(fitted(backgrounds_));
-    return clutter_from(one.size().area() > other.size().area() ? one : other, random);
+    return background_patch(one.size().area() > other.size().area() ? one : other, random);
   }
 
   /// The face as the nearest window of a scan would hold it.
-  Windows window_on(const MarkedFace& shot, Random& random) const {
+  Windows window_on(const MarkedFace& example, Random& random) const {
     constexpr Index margin = 6;
     constexpr Index side = 2 * (WindowDetector::window + 2 * margin);
-    const Similarity pose = landmarks_.pose(shot.points);
+    const Similarity pose = landmarks_.pose(example.points);
     const double step = pose.scale() / WindowDetector::face * std::exp2(random.uniform(-0.14, 0.14));
     const Similarity place =
         Similarity::of(pose.origin + step * Point{random.uniform(-1, 1), random.uniform(-1, 1)}, step);
-    const Plane<float> view = Cutout(shot.image, bounds_of(shot.image), 1.2 / step).view(place, {side, side});
+    const Plane<float> view =
+        Cutout(example.image, bounds_of(example.image), 1.2 / step).view(place, {side, side});
     return {Channels(random.below(2) == 0 ? view : view.rowwise().reverse())
                 .window(margin, margin, WindowDetector::window)};
   }
@@ -171,11 +173,11 @@ class DetectorTrainer {
   }
 
   /// Nothing if the landmarks miss the face.
-  Windows straightened(const MarkedFace& shot, Random& random) const {
+  Windows rectified(const MarkedFace& example, Random& random) const {
     const Similarity error = Similarity::of({random.uniform(-0.06, 0.06), random.uniform(-0.06, 0.06)},
                                             std::exp2(random.uniform(-0.2, 0.2)));
-    const Straightened face(shot.image, box_of(pose_of(shot.box) * error), landmarks_);
-    if (!face.held() || overlap(box_of(face.pose()), shot.box) < 0.6) return {};
+    const RectifiedFace face(example.image, box_of(pose_of(example.box) * error), landmarks_);
+    if (!face.held() || overlap(box_of(face.pose()), example.box) < 0.6) return {};
     return {face.cells(random.below(2) == 0)};
   }
 
@@ -183,7 +185,7 @@ class DetectorTrainer {
                                     const Image& view) const {
     Windows found;
     for (const Detection& candidate : windows.candidates(view, {}, {})) {
-      const Straightened face(view, candidate.box, landmarks_);
+      const RectifiedFace face(view, candidate.box, landmarks_);
       if (!face.held()) continue;
       if (Window cells = face.cells(false); verifier.sum(cells)) found.push_back(std::move(cells));
     }
@@ -191,7 +193,7 @@ class DetectorTrainer {
   }
 
   /// Each held-out background is seen at several sizes and every quarter turn.
-  double bar_for(const FaceDetector& unbarred) {
+  double threshold_for(const FaceDetector& unthresholded) {
     const std::span<const Image> images = held_out(backgrounds_);
     constexpr Index ways = 16;
     const auto zoom = [](Index way) { return std::exp2(static_cast<double>(way) / ways - 0.5); };
@@ -200,7 +202,7 @@ class DetectorTrainer {
       std::vector<double> found;
       const Image view = upright(to_image(grey_at(image, zoomed(image.size(), zoom(i % ways)))),
                                  static_cast<int>(i % 8 + 1));
-      for (const Detection& face : unbarred.possible_faces(view, {}))
+      for (const Detection& face : unthresholded.possible_faces(view, {}))
         found.push_back(face.score * FaceDetector::unit);
       return found;
     });
@@ -210,7 +212,7 @@ class DetectorTrainer {
     std::ranges::sort(sums, std::greater{});
     const double allowed = options_.false_faces * megapixels;
     if (allowed < static_cast<double>(sums.size())) return sums[static_cast<std::size_t>(allowed)];
-    return -1e6;  // below any sum, as the cascades' own bars are enough
+    return -1e6;  // below any sum, as the cascades' own thresholds are enough
   }
 
   const Landmarks& landmarks_;

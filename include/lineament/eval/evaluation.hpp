@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/calibration/calibration.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/eval/splits.hpp>
 #include <lineament/eval/trials.hpp>
-#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/results.hpp>
 
 namespace lineament {

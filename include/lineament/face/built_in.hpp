@@ -1,8 +1,8 @@
 // The face embedding that the library ships.
 #pragma once
 
-#include <lineament/core/embedded.hpp>
 #include <lineament/face/embedding.hpp>
+#include <lineament/serial/embedded.hpp>
 #include <lineament/weights/face_embedding.hpp>
 
 namespace lineament {

@@ -6,15 +6,15 @@
 #include <optional>
 #include <utility>
 
-#include <lineament/detect/align.hpp>
 #include <lineament/detect/given.hpp>
+#include <lineament/face/align.hpp>
 
 namespace lineament {
 
 /// Where no face shows, the crop is taken to be one.
 inline Image portrait_in_crop(const ImageView& crop, const Execution& policy = {}) {
   const Index side = shorter_side(crop);
-  if (side < Framing::least_located) return reframed(crop, Framing{}, Framing::loose());
+  if (side < least_located_side) return reframed(crop, Framing{}, Framing::loose());
 
   // Most crops are filled by their face, and then there is no need to search.
   const Similarity middle = Similarity::of(

@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/detect/anatomy.hpp>
 #include <lineament/image/cutout.hpp>
+#include <lineament/image/degrade.hpp>
 #include <lineament/image/smooth.hpp>
-#include <lineament/image/spoil.hpp>
 #include <lineament/kernels/product.hpp>
+#include <lineament/landmarks/anatomy.hpp>
 
 namespace lineament {
 

@@ -9,7 +9,7 @@
 
 #include <lineament/face/built_in.hpp>
 #include <lineament/face/crops.hpp>
-#include <lineament/face/templates.hpp>
+#include <lineament/gallery/embedding_templates.hpp>
 #include <lineament/gallery/judge.hpp>
 #include <lineament/weights/impostor_model.hpp>
 
@@ -80,8 +80,8 @@ class FaceModel {
   [[nodiscard]] std::vector<detail::Answer> answer(const std::vector<EmbeddedFace>& probes,
                                                    const detail::Question& question,
                                                    const Execution& policy) const {
-    std::vector<Leaders> lists(probes.size());
-    if (!question.person) lists = templates_.leaders(codes_of(probes), question.top, policy);
+    std::vector<TopK> lists(probes.size());
+    if (!question.person) lists = templates_.top_k(codes_of(probes), question.top, policy);
     std::vector<detail::Answer> answers;
     for (std::size_t j = 0; j < probes.size(); ++j) {
       if (question.person)
@@ -105,7 +105,7 @@ class FaceModel {
   /// Whether it would name the probe at the default rate.
   [[nodiscard]] bool recognises(const EmbeddedFace& probe) const {
     if (people() == 0 || !probe.usable()) return false;
-    const Leader best = templates_.leaders(std::array{probe.code}, 1).front().front();
+    const ScoredPerson best = templates_.top_k(std::array{probe.code}, 1).front().front();
     return best.score > templates_.threshold(weights::impostor_model,
                                              templates_.encounter(best.person, probe.code),
                                              default_false_accept / static_cast<double>(people()));
@@ -115,7 +115,7 @@ class FaceModel {
   /// mask, and the embedding would not verify it as them.
   [[nodiscard]] bool only_looks_like(Index person, const EmbeddedFace& probe,
                                      const detail::Question& question) const {
-    const Encounter pair = templates_.encounter(person, probe.code);
+    const ComparisonFeatures pair = templates_.encounter(person, probe.code);
     return pair.appearance > std::max(templates_.evidence().appearance, 0.0) + 0.25 &&
            templates_.score(person, probe.code) <=
                templates_.threshold(weights::impostor_model, pair, question.calibration.false_accept());
@@ -136,12 +136,12 @@ class FaceModel {
   }
 
   /// Each person has an equal share of the false-accept rate.
-  [[nodiscard]] double threshold(const Encounter& pair, const detail::Question& question) const {
+  [[nodiscard]] double threshold(const ComparisonFeatures& pair, const detail::Question& question) const {
     return templates_.threshold(weights::impostor_model, pair,
                                 question.calibration.false_accept() / static_cast<double>(question.rivals));
   }
 
-  [[nodiscard]] detail::Answer judged(Leaders leaders, const EmbeddedFace& probe,
+  [[nodiscard]] detail::Answer judged(TopK leaders, const EmbeddedFace& probe,
                                       const detail::Question& question) const {
     detail::Answer answer{std::move(leaders)};
     if (probe.too_small()) {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <vector>
 
-#include <lineament/face/landmarks.hpp>
+#include <lineament/face/align.hpp>
 #include <lineament/features/gabor_cells.hpp>
 #include <lineament/features/gradient_cells.hpp>
-#include <lineament/image/portrait.hpp>
+#include <lineament/landmarks/built_in.hpp>
 
 namespace lineament {
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <lineament/face/face_model.hpp>
-#include <lineament/gallery/fitted_pipeline.hpp>
-#include <lineament/gallery/newcomers.hpp>
+#include <lineament/face/floors.hpp>
+#include <lineament/pipeline/fitted_pipeline.hpp>
 
 namespace lineament {
 
@@ -112,7 +112,7 @@ class StandardModel {
 
   [[nodiscard]] Routes route(const Batch& probes, const Execution& policy) const {
     std::vector<Index> large = detail::numbers_from(0, probes.count());
-    if (fitted_) std::erase_if(large, [&](Index j) { return probes.side(j) < Framing::least_located; });
+    if (fitted_) std::erase_if(large, [&](Index j) { return probes.side(j) < least_located_side; });
     Routes routes{std::vector<std::optional<EmbeddedFace>>(detail::to_size(probes.count()))};
     auto place = large.begin();
     for (const EmbeddedFace& face : faces_.embed(probes.select(large), policy))

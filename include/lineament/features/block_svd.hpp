@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/small_svd.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

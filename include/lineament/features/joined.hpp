@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/features/pooling.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

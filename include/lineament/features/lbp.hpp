@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/dispatch.hpp>
 #include <lineament/kernels/magnitude.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/kernels/transpose.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
-#include <lineament/core/integer_jobs.hpp>
+#include <lineament/execution/integer_jobs.hpp>
 #include <lineament/fpga/link.hpp>
 #include <lineament/fpga/residents.hpp>
 

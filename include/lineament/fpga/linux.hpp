@@ -20,8 +20,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <lineament/core/files.hpp>
 #include <lineament/fpga/device.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament::fpga {
 

@@ -13,13 +13,13 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/checksum.hpp>
 #include <lineament/core/columns.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/core/types.hpp>
+#include <lineament/face/align.hpp>
 #include <lineament/image/condition.hpp>
-#include <lineament/image/portrait.hpp>
 #include <lineament/image/view.hpp>
+#include <lineament/serial/checksum.hpp>
 
 namespace lineament {
 

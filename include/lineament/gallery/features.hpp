@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include <lineament/core/fitted_stages.hpp>
 #include <lineament/gallery/batches.hpp>
 #include <lineament/image/planes.hpp>
+#include <lineament/pipeline/projections.hpp>
 
 namespace lineament::detail {
 

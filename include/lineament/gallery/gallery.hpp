@@ -10,15 +10,15 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/calibration/calibration.hpp>
 #include <lineament/core/labels.hpp>
-#include <lineament/core/leaders.hpp>
-#include <lineament/core/model_file.hpp>
+#include <lineament/face/floors.hpp>
 #include <lineament/gallery/batches.hpp>
-#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/judge.hpp>
-#include <lineament/gallery/newcomers.hpp>
 #include <lineament/gallery/results.hpp>
 #include <lineament/gallery/roster.hpp>
+#include <lineament/match/top_k.hpp>
+#include <lineament/serial/model_file.hpp>
 
 namespace lineament {
 
@@ -49,7 +49,7 @@ class Gallery {
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
-  [[nodiscard]] const Census& census() const { return people_.census(); }
+  [[nodiscard]] const TemplateCounts& census() const { return people_.census(); }
 
   /// How many people are enrolled.
   [[nodiscard]] Index size() const { return people_.size(); }
@@ -82,8 +82,8 @@ class Gallery {
 
   /// For one shard of a larger gallery, with the thresholds that its `whole` census asks for.
   template <class Probes>
-  [[nodiscard]] std::vector<Identification> identify_among(const Census& whole, const Probes& probes, Top top,
-                                                           const Execution& policy = {}) const {
+  [[nodiscard]] std::vector<Identification> identify_among(const TemplateCounts& whole, const Probes& probes,
+                                                           Top top, const Execution& policy = {}) const {
     detail::Question question = who_is_it(top);
     question.rivals = whole.people();
     question.thresholds = calibration_.thresholds(whole);
@@ -139,7 +139,8 @@ class Gallery {
     const Index person = number_of(name);
     const Person leaving = people_[person];
     const Erasure report{leaving.templates(), leaving.trained > 0 && model_.learns()};
-    people_.forget(person, [&](const Census& after) { change(after, [&] { model_.forget(person); }); });
+    people_.forget(person,
+                   [&](const TemplateCounts& after) { change(after, [&] { model_.forget(person); }); });
     return report;
   }
 
@@ -151,7 +152,7 @@ class Gallery {
     calibration_ = std::move(changed);
   }
 
-  /// See <lineament/core/model_file.hpp>, which also has these for streams and memory.
+  /// See <lineament/serial/model_file.hpp>, which also has these for streams and memory.
   void save(const std::filesystem::path& path) const { lineament::save(*this, path); }
   static Gallery load(const std::filesystem::path& path) { return lineament::load<Gallery>(path); }
 
@@ -178,7 +179,7 @@ class Gallery {
 
   [[nodiscard]] detail::Question is_it(std::string_view name) const {
     const Index person = number_of(name);
-    return {calibration_, people_, 1, person, 1, calibration_.thresholds(Census(people_[person]))};
+    return {calibration_, people_, 1, person, 1, calibration_.thresholds(TemplateCounts(people_[person]))};
   }
 
   [[nodiscard]] Index number_of(std::string_view name) const {
@@ -216,8 +217,9 @@ class Gallery {
     }
 
     Enrolment report{.new_person = next > size(), .lookalikes = lookalikes(batch, labels, policy)};
-    people_.enrol(changes,
-                  [&](const Census& after) { change(after, [&] { model_.enrol(batch, labels, policy); }); });
+    people_.enrol(changes, [&](const TemplateCounts& after) {
+      change(after, [&] { model_.enrol(batch, labels, policy); });
+    });
     return report;
   }
 
@@ -239,7 +241,7 @@ class Gallery {
 
   /// Everything that can throw comes before the first assignment.
   template <class ChangeModel>
-  void change(const Census& after, const ChangeModel& change_model) {
+  void change(const TemplateCounts& after, const ChangeModel& change_model) {
     const Thresholds thresholds = calibration_.thresholds(after);
     change_model();
     thresholds_ = thresholds;
@@ -276,10 +278,10 @@ class Gallery {
     return results;
   }
 
-  [[nodiscard]] Identification identification(const Leaders& list, Verdict verdict, Top top) const {
+  [[nodiscard]] Identification identification(const TopK& list, Verdict verdict, Top top) const {
     const bool tied = list.size() > 1 && list[0].score == list[1].score;
     Identification result{std::nullopt, verdict == Verdict::match && tied ? Verdict::ambiguous : verdict, {}};
-    for (const Leader leader : std::span(list).first(std::min(detail::to_size(top.count), list.size())))
+    for (const ScoredPerson leader : std::span(list).first(std::min(detail::to_size(top.count), list.size())))
       result.candidates.push_back({std::string(people_.name(leader.person)), leader.score});
     if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
     return result;

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/calibration/calibration.hpp>
 #include <lineament/core/execution.hpp>
-#include <lineament/core/leaders.hpp>
 #include <lineament/gallery/batches.hpp>
-#include <lineament/gallery/calibration.hpp>
 #include <lineament/gallery/results.hpp>
 #include <lineament/gallery/roster.hpp>
+#include <lineament/match/top_k.hpp>
 
 namespace lineament::detail {
 
@@ -30,7 +30,7 @@ struct Question {
 
 /// For one probe. The verdict is on the first of the leaders.
 struct Answer {
-  Leaders leaders;
+  TopK leaders;
 
   /// The score that each of the first two must pass.
   std::vector<double> thresholds{};
@@ -83,7 +83,7 @@ void cross_examine(const Model& model, const ImageBatch& probes, const Question&
 }
 
 /// By the calibration's thresholds, for a probe with this shorter side.
-inline Answer judged(Leaders leaders, const Question& question, Index side, bool blank) {
+inline Answer judged(TopK leaders, const Question& question, Index side, bool blank) {
   Answer answer{std::move(leaders)};
   for (std::size_t i = 0; i < 2 && i < answer.leaders.size(); ++i) {
     const Person person = question.roster[answer.leaders[i].person];
@@ -108,13 +108,13 @@ std::vector<Answer> answers_of(const Model& model, const Batch& probes, const Qu
   if constexpr (SelfJudging<Model>) {
     return model.answer(probes, question, policy);
   } else {
-    std::vector<Leaders> lists;
+    std::vector<TopK> lists;
     if (question.person) {
       const auto scores = lineament::score_of(model, *question.person, probes, policy);
       for (Index j = 0; j < scores.cols(); ++j)
         lists.push_back({{*question.person, static_cast<double>(scores(0, j))}});
     } else {
-      lists = lineament::leaders(model, probes, question.top, policy);
+      lists = lineament::top_k(model, probes, question.top, policy);
     }
     std::vector<Answer> answers;
     for (Index j = 0; j < probes.count(); ++j)

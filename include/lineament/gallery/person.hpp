@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/text.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
@@ -58,12 +58,12 @@ struct Person {
 };
 
 /// How many people have each number of templates: all that a threshold needs to know of a gallery.
-class Census {
+class TemplateCounts {
  public:
   using Templates = std::tuple<Index, Index, Index>;
 
-  Census() = default;
-  explicit Census(const Person& person) { count(person, 1); }
+  TemplateCounts() = default;
+  explicit TemplateCounts(const Person& person) { count(person, 1); }
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
@@ -86,7 +86,7 @@ class Census {
     count(Templates{person.trained, person.added, person.shadowed}, change);
   }
 
-  void merge(const Census& other) {
+  void merge(const TemplateCounts& other) {
     for (const auto& [templates, people] : other.groups_) count(templates, people);
   }
 
@@ -94,8 +94,8 @@ class Census {
     out.write(std::vector<std::tuple<Templates, Index>>(groups_.begin(), groups_.end()));
   }
 
-  static Census load(Reader& in) {
-    Census census;
+  static TemplateCounts load(Reader& in) {
+    TemplateCounts census;
     for (const auto& [templates, people] : in.read<std::vector<std::tuple<Templates, Index>>>())
       census.count(templates, people);
     return census;

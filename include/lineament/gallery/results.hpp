@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -23,7 +23,7 @@ class Roster {
   }
 
   [[nodiscard]] Index size() const { return std::ssize(entries_); }
-  [[nodiscard]] const Census& census() const { return census_; }
+  [[nodiscard]] const TemplateCounts& census() const { return census_; }
 
   [[nodiscard]] std::string_view name(Index i) const {
     const std::uint32_t first = i == 0 ? 0 : at(entries_, i - 1).name_end;
@@ -58,7 +58,7 @@ class Roster {
   /// These two call also(the census to be), and change nothing unless it succeeds.
   template <class Also>
   void enrol(const Changes& changes, const Also& also) {
-    Census census = census_;
+    TemplateCounts census = census_;
     std::string names;
     std::vector<Entry> entries;
     for (const auto& [i, person] : changes) {
@@ -82,7 +82,7 @@ class Roster {
   /// No trace of the name is left in this roster's memory.
   template <class Also>
   void forget(Index i, const Also& also) {
-    Census census = census_;
+    TemplateCounts census = census_;
     census.count((*this)[i], -1);
     also(census);
 
@@ -139,7 +139,7 @@ class Roster {
 
   std::string names_;
   std::vector<Entry> entries_;
-  Census census_;
+  TemplateCounts census_;
 };
 
 }  // namespace lineament::detail

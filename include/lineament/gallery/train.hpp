@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/calibration/held_out.hpp>
 #include <lineament/core/memory.hpp>
 #include <lineament/core/progress.hpp>
-#include <lineament/gallery/cohort.hpp>
 #include <lineament/gallery/gallery.hpp>
-#include <lineament/gallery/held_out.hpp>
 #include <lineament/gallery/trainer.hpp>
+#include <lineament/gallery/training_set.hpp>
 
 namespace lineament {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <lineament/core/columns.hpp>
-#include <lineament/gallery/cohort.hpp>
-#include <lineament/gallery/fitted_pipeline.hpp>
+#include <lineament/gallery/training_set.hpp>
+#include <lineament/pipeline/fitted_pipeline.hpp>
 
 namespace lineament::detail {
 

@@ -15,8 +15,8 @@ struct Augment {
   std::vector<Jitter> views{{.mirror = true},
                             {.turn = 0.06},
                             {.turn = -0.06},
-                            {.right = 0.025, .down = 0.025, .zoom = 1.05, .blur = 0.02, .spoil = true},
-                            {.right = -0.025, .down = -0.025, .zoom = 0.95, .mirror = true, .spoil = true},
+                            {.right = 0.025, .down = 0.025, .zoom = 1.05, .blur = 0.02, .degrade = true},
+                            {.right = -0.025, .down = -0.025, .zoom = 0.95, .mirror = true, .degrade = true},
                             {.right = 0.05, .down = -0.03, .turn = 0.1},
                             {.right = -0.05, .down = 0.03, .turn = -0.1}};
 

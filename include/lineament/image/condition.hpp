@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/random.hpp>
+#include <lineament/image/degrade.hpp>
 #include <lineament/image/quality.hpp>
-#include <lineament/image/spoil.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
@@ -45,10 +45,6 @@ struct ByCondition {
 inline constexpr ByCondition<std::string_view> condition_names{
     {"clear", "shadowed", "20 pixels", "12 pixels", "8 pixels", "6 pixels"}};
 inline constexpr ByCondition<Index> least_sides{{32, 32, 20, 12, 8, 6}};
-
-inline Index shorter_side(const ImageView& image) {
-  return std::min(image.size().width, image.size().height);
-}
 
 /// The condition that a shorter side alone gives.
 constexpr Condition size_condition(Index side) {

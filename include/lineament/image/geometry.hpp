@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/image/view.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

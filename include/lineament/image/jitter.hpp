@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include <lineament/core/checksum.hpp>
+#include <lineament/image/degrade.hpp>
 #include <lineament/image/smooth.hpp>
-#include <lineament/image/spoil.hpp>
 #include <lineament/kernels/transpose.hpp>
+#include <lineament/serial/checksum.hpp>
 
 namespace lineament {
 
@@ -24,8 +24,8 @@ struct Jitter {
   /// Moves the middle to the right and leaves the sides, as when a head turns.
   double turn = 0;
 
-  /// Also makes it `spoiled`, in a way that the image itself seeds.
-  bool spoil = false;
+  /// Also makes it `randomly_degraded`, in a way that the image itself seeds.
+  bool degrade = false;
 
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
@@ -38,9 +38,9 @@ struct Jitter {
     const Plane<Scalar> columns = kernels::transposed(resample_rows(image, down * width, zoom, 0));
     Plane<Scalar> moved = Smooth{blur * width}.filter(
         kernels::transposed(resample_rows(columns, right * width, mirror ? -zoom : zoom, turn * width)));
-    if (!spoil) return moved;
+    if (!degrade) return moved;
     Random random(detail::checksum(std::as_bytes(std::span(moved.data(), detail::to_size(moved.size())))));
-    return spoiled(moved, random);
+    return randomly_degraded(moved, random);
   }
 
  private:

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <string>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/image/separable.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/kernels/transpose.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

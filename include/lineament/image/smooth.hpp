@@ -5,9 +5,9 @@
 #include <cmath>
 #include <string>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/image/separable.hpp>
 #include <lineament/image/view.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -97,6 +97,11 @@ class ImageView {
   Index stride_;
 };
 
+/// The lesser of the width and the height.
+inline Index shorter_side(const ImageView& image) {
+  return std::min(image.size().width, image.size().height);
+}
+
 /// An image with packed rows.
 class Image {
  public:

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include <lineament/core/files.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/read_image.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament::detail {
 

@@ -11,13 +11,13 @@
 #include <system_error>
 #include <vector>
 
-#include <lineament/core/files.hpp>
-#include <lineament/core/model_file.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/io/table.hpp>
+#include <lineament/serial/files.hpp>
+#include <lineament/serial/model_file.hpp>
 
 namespace lineament::detail {
 

@@ -7,11 +7,11 @@
 #include <span>
 #include <string_view>
 
-#include <lineament/core/files.hpp>
 #include <lineament/io/gif_bmp.hpp>
 #include <lineament/io/jpeg.hpp>
 #include <lineament/io/netpbm.hpp>
 #include <lineament/io/png.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament {
 

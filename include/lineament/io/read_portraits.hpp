@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include <lineament/detect/portraits.hpp>
+#include <lineament/face/portraits.hpp>
 #include <lineament/io/read_faces.hpp>
 
 namespace lineament {

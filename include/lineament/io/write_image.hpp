@@ -6,9 +6,9 @@
 
 #include <png.h>
 
-#include <lineament/core/files.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/io/netpbm.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament {
 

@@ -1,4 +1,5 @@
-// The host's side of an `IntegerSearch`: the sums are compared with the bar while they are in registers.
+// The host's side of an `IntegerSearch`: the sums are compared with the threshold while they are in
+// registers.
 #pragma once
 
 #include <algorithm>
@@ -15,19 +16,20 @@
 namespace lineament::kernels {
 
 /// One probe's list so far.
-class Contest {
+class TopKCollector {
  public:
   /// No sum is below this, and none is 2^31 above it.
   static constexpr std::int32_t lowest = -(3 << 29);
 
-  Contest(Index top, Quad excess) : best_(top), excess_(excess), bar_(static_cast<Quad>(lowest) + excess) {}
+  TopKCollector(Index top, Quad excess)
+      : best_(top), excess_(excess), threshold_(static_cast<Quad>(lowest) + excess) {}
 
   /// As `ByteTerm` gives sums.
-  [[nodiscard]] LINEAMENT_KERNEL Quad bar() const { return bar_; }
+  [[nodiscard]] LINEAMENT_KERNEL Quad threshold() const { return threshold_; }
 
   [[gnu::noinline]] void offer(Quad sum, Index row) {
     best_.offer({static_cast<std::int32_t>(sum - excess_), row});
-    bar_ = static_cast<Quad>(std::max(best_.bar(), lowest)) + excess_;
+    threshold_ = static_cast<Quad>(std::max(best_.threshold(), lowest)) + excess_;
   }
 
   [[nodiscard]] std::vector<RankedRow> sorted() && { return std::move(best_).sorted(); }
@@ -35,12 +37,12 @@ class Contest {
  private:
   BestRows best_;
   Quad excess_;
-  Quad bar_;
+  Quad threshold_;
 };
 
 /// The end of a search's tiles. Lanes cannot branch, so a sum that falls short shows by its sign bit.
-struct IntoContests {
-  Contest* contests;
+struct IntoCollectors {
+  TopKCollector* collectors;
   const std::int32_t* biases;  // from `first_row` on, in whole panels
   Index first_row;
 
@@ -58,7 +60,7 @@ struct IntoContests {
       Values bias;
       load(bias, biases + row + v * Index{sizeof(Values) / sizeof(Quad)});
 #pragma GCC unroll 8
-      for (Index j = 0; j < width; ++j) shortfalls &= sums[j][v] + bias - contests[column + j].bar();
+      for (Index j = 0; j < width; ++j) shortfalls &= sums[j][v] + bias - collectors[column + j].threshold();
     }
     return !all_negative(shortfalls);
   }
@@ -66,16 +68,17 @@ struct IntoContests {
   template <class Values>
   LINEAMENT_KERNEL void take(const Quad* sums, Index row, Index height, Index column) const {
     constexpr Index lanes = sizeof(Values) / sizeof(Quad);
-    Contest& contest = contests[column];
+    TopKCollector& collector = collectors[column];
     for (Index first = 0; first < height; first += lanes) {
       Values products;
       Values bias;
       load(products, sums + first);
       load(bias, biases + row + first);
-      if (all_negative(Values{products + bias - contest.bar()})) continue;
+      if (all_negative(Values{products + bias - collector.threshold()})) continue;
       for (Index i = first; i < std::min(first + lanes, height); ++i) {
         const Quad sum = sums[i] + static_cast<Quad>(biases[row + i]);
-        if (static_cast<std::int32_t>(sum - contest.bar()) >= 0) contest.offer(sum, first_row + row + i);
+        if (static_cast<std::int32_t>(sum - collector.threshold()) >= 0)
+          collector.offer(sum, first_row + row + i);
       }
     }
   }
@@ -99,7 +102,7 @@ struct IntoContests {
 /// For each probe in turn, the `top` best rows in order. `biases` fills whole panels.
 inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int32_t* biases,
                                         const Matrix<Quad>& probes, Index top, const Execution& policy) {
-  std::vector<Contest> fresh;
+  std::vector<TopKCollector> fresh;
   for (Index j = 0; j < probes.cols(); ++j) {
     const auto* const codes = reinterpret_cast<const std::int8_t*>(&probes(0, j));
     fresh.emplace_back(top, ByteTerm::excess(std::accumulate(codes, codes + 4 * probes.rows(), 0)));
@@ -110,7 +113,7 @@ inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int
   const Index rows_per_task = (Index{1} << 14) * std::clamp<Index>(probes.cols(), 8, 64);
   const Index block = 64 * detail::ceil_div(64, rows.depth());
   auto parts = policy.collect(detail::ceil_div(rows.rows(), rows_per_task), [&](Index task) {
-    std::vector<Contest> contests = fresh;
+    std::vector<TopKCollector> collectors = fresh;
     const Index end = std::min((task + 1) * rows_per_task, rows.rows());
     for (Index first = task * rows_per_task; first < end; first += block) {
       run_tiles<ByteTerm, Quad>({.left = &rows,
@@ -120,9 +123,9 @@ inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int
                                  .depth = rows.depth(),
                                  .right = {probes.data(), probes.rows()},
                                  .columns = probes.cols()},
-                                IntoContests{contests.data(), biases + first, first});
+                                IntoCollectors{collectors.data(), biases + first, first});
     }
-    return contests;
+    return collectors;
   });
 
   std::vector<RankedRow> all;

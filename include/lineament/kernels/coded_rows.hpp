@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/checksum.hpp>
 #include <lineament/kernels/best_rows.hpp>
 #include <lineament/kernels/magnitude.hpp>
+#include <lineament/serial/checksum.hpp>
 
 namespace lineament::kernels {
 
@@ -29,7 +29,7 @@ struct Shortlist {
 template <class Scalar>
 class CodedRows {
  public:
-  /// Sums lie from -1.5 to 0.5 times 127^2 x the depth, which a `Contest` then holds.
+  /// Sums lie from -1.5 to 0.5 times 127^2 x the depth, which a `TopKCollector` then holds.
   static constexpr Index max_depth = Index{1} << 16;
 
   /// Codes the rows that `exact` has gained. Only a value beyond the scale makes it code them all again.

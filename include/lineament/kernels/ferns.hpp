@@ -20,7 +20,7 @@ namespace lineament::kernels {
 inline constexpr std::int8_t most_cell = 84;
 inline constexpr std::int8_t most_threshold = 43;
 
-/// With so many ferns, a sum less a bar fits in 16 bits.
+/// With so many ferns, a sum less a threshold fits in 16 bits.
 inline constexpr std::int8_t most_leaf = 31;
 inline constexpr Index most_scanned_ferns = 512;
 
@@ -49,10 +49,10 @@ struct Fern {
   }
 };
 
-/// A window goes on if the sum of all leaves so far is at least the bar.
+/// A window goes on if the sum of all leaves so far is at least the threshold.
 struct FernStage {
   std::array<Fern, 8> ferns{};
-  std::int32_t bar = 0;
+  std::int32_t threshold = 0;
 };
 
 struct Survivor {
@@ -132,16 +132,16 @@ class WindowSums {
     odd_ += reinterpret_cast<Sums>(values) >> 8;
   }
 
-  /// Rejects the windows below the bar, and tells whether any is left.
-  LINEAMENT_KERNEL bool pass(std::int32_t bar) {
+  /// Rejects the windows below the threshold, and tells whether any is left.
+  LINEAMENT_KERNEL bool pass(std::int32_t threshold) {
     Bytes low;
     Bytes high;
-    ByteLanes::fill(low, static_cast<std::int8_t>(bar));
-    ByteLanes::fill(high, static_cast<std::int8_t>(bar >> 8));
-    const auto bars =
+    ByteLanes::fill(low, static_cast<std::int8_t>(threshold));
+    ByteLanes::fill(high, static_cast<std::int8_t>(threshold >> 8));
+    const auto thresholds =
         reinterpret_cast<Sums>(reinterpret_cast<Bits>(low) >> 8 | reinterpret_cast<Bits>(high) << 8);
-    rejected_ |=
-        (reinterpret_cast<Bits>(even_ - bars) >> 8 & 0x80) | (reinterpret_cast<Bits>(odd_ - bars) & 0x8000);
+    rejected_ |= (reinterpret_cast<Bits>(even_ - thresholds) >> 8 & 0x80) |
+                 (reinterpret_cast<Bits>(odd_ - thresholds) & 0x8000);
     const auto words = reinterpret_cast<Pack<std::uint64_t, Lanes / 8>>(rejected_);
     std::uint64_t all = words[0];
 #pragma GCC unroll 8
@@ -176,7 +176,7 @@ inline std::vector<Survivor> scan(std::span<const FernStage> stages, const std::
       auto stage = stages.begin();
       for (; stage != stages.end(); ++stage) {
         for (const Fern& fern : stage->ferns) sums.add(fern, cells + first);
-        if (!sums.pass(stage->bar)) break;
+        if (!sums.pass(stage->threshold)) break;
       }
       if (stage == stages.end()) WindowSums<lanes>(sums).report(first, count - first, survivors);
     }

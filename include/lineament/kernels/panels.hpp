@@ -5,9 +5,9 @@
 #include <array>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/dispatch.hpp>
 #include <lineament/kernels/transpose.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament::kernels {
 

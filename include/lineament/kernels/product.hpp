@@ -92,7 +92,7 @@ Matrix<Scalar> product(Columns<const Source> left, Index rows, const MatrixView<
   return blocked_product<ProductTerm>(rows, row_packer<Scalar>(left), right, Part::whole, policy);
 }
 
-/// sums += left * right^T. Of a triangle, what lies above the diagonal is spoiled.
+/// sums += left * right^T. Of a triangle, what lies above the diagonal is overwritten.
 template <class Scalar>
 void add_outer_products(Matrix<Scalar>& sums, const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                         Part part, const Execution& policy) {

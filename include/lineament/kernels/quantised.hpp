@@ -8,13 +8,13 @@
 #include <type_traits>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
-#include <lineament/core/checksum.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/byte_term.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/tiles.hpp>
+#include <lineament/serial/archive.hpp>
+#include <lineament/serial/checksum.hpp>
 
 namespace lineament::kernels {
 

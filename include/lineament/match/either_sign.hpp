@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

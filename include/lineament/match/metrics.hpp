@@ -8,11 +8,11 @@
 #include <span>
 #include <string_view>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/elementwise.hpp>
 #include <lineament/kernels/terms.hpp>
 #include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -53,14 +53,14 @@ class NearestAndMeanStore {
 
   /// Exactly the best of `score`. The nearest templates are searched for a few more people than are wanted,
   /// and that settles it if nobody else could make up the gap with their mean.
-  [[nodiscard]] std::vector<Leaders> leaders(const MatrixView<Scalar>& probes, Index top,
-                                             const Execution& policy = {}) const {
+  [[nodiscard]] std::vector<TopK> top_k(const MatrixView<Scalar>& probes, Index top,
+                                        const Execution& policy = {}) const {
     const Index listed = 4 * std::min(top, people());
-    if (!nearest_.sifts(probes.cols(), listed, policy)) return leaders_in(score(probes, policy), top);
-    std::vector<Leaders> found = nearest_.leaders(probes, listed, policy);
+    if (!nearest_.prefilters(probes.cols(), listed, policy)) return top_k_in(score(probes, policy), top);
+    std::vector<TopK> found = nearest_.top_k(probes, listed, policy);
     Matrix<Scalar> means = Cosine::scores<Scalar>(means_, directions(probes), policy);
     for (Index j = 0; j < means.cols(); ++j) {
-      Leaders& best = detail::at(found, j);
+      TopK& best = detail::at(found, j);
       const auto last_nearest = static_cast<Scalar>(best.back().score);
       for (auto& [person, value] : best)
         value = static_cast<double>((static_cast<Scalar>(value) + std::exchange(means(person, j), -8)) / 2);
@@ -69,7 +69,7 @@ class NearestAndMeanStore {
         best.clear();
     }
     fill_gaps(found, [&](const std::vector<Index>& open) {
-      return leaders_in(score(select_columns<Scalar>(probes, open), policy), top);
+      return top_k_in(score(select_columns<Scalar>(probes, open), policy), top);
     });
     return found;
   }

@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/columns.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/kernels/coded_rows.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/match/metrics.hpp>
-#include <lineament/match/owners.hpp>
+#include <lineament/match/template_labels.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
@@ -33,18 +33,18 @@ class Neighbours {
   }
 
   [[nodiscard]] Index length() const { return length_; }
-  [[nodiscard]] Index people() const { return owners_.people(); }
+  [[nodiscard]] Index people() const { return labels_.people(); }
   [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(metric_); }
   [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const {
     return lineament::score_anchors(metric_);
   }
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
-    owners_.enrol(labels, samples.cols(), [&] { append(samples, policy); });
+    labels_.enrol(labels, samples.cols(), [&] { append(samples, policy); });
   }
 
   void forget(Index person) {
-    owners_.forget(person, [&](Index i) {
+    labels_.forget(person, [&](Index i) {
       templates_.erase(i);
       if (coded()) codes_.erase(i);
     });
@@ -57,34 +57,34 @@ class Neighbours {
   /// One row of `score`.
   [[nodiscard]] Matrix<Scalar> score_of(Index person, const MatrixView<Scalar>& probes,
                                         const Execution& policy = {}) const {
-    const auto own = templates_.select(owners_.templates_of(person));
+    const auto own = templates_.select(labels_.templates_of(person));
     return metric_.scores(own, MatrixView<Scalar>(prepared(probes, policy)), policy).colwise().maxCoeff();
   }
 
-  /// Whether `leaders` goes by the codes.
-  [[nodiscard]] bool sifts(Index probes, Index top, const Execution& policy) const {
+  /// Whether `top_k` goes by the codes.
+  [[nodiscard]] bool prefilters(Index probes, Index top, const Execution& policy) const {
     return coded() && people() > 0 && pays(list_length(top, policy), probes, policy);
   }
 
   /// Exactly the best of `score`.
-  [[nodiscard]] std::vector<Leaders> leaders(const MatrixView<Scalar>& probes, Index top,
-                                             const Execution& policy = {}) const {
+  [[nodiscard]] std::vector<TopK> top_k(const MatrixView<Scalar>& probes, Index top,
+                                        const Execution& policy = {}) const {
     const Matrix<Scalar> ready = prepared(probes, policy);
     if constexpr (bounded) {
-      if (sifts(ready.cols(), top, policy)) return sift(ready, std::min(top, people()), policy);
+      if (prefilters(ready.cols(), top, policy)) return prefiltered(ready, std::min(top, people()), policy);
     }
-    return leaders_in(score_all(ready, policy), top);
+    return top_k_in(score_all(ready, policy), top);
   }
 
-  void save(Writer& out) const { out.write(length_, metric_, owners_, templates_); }
+  void save(Writer& out) const { out.write(length_, metric_, labels_, templates_); }
 
   static Neighbours load(Reader& in) {
     Neighbours result{in.read<Index>(), in.read<Metric>()};
-    result.owners_ = in.read<Owners>();
+    result.labels_ = in.read<TemplateLabels>();
     const Index depth = result.templates_.depth();
     result.templates_ = in.read<kernels::Panels<Scalar>>();
     Reader::expect(
-        result.templates_.rows() == result.owners_.templates() && result.templates_.depth() == depth,
+        result.templates_.rows() == result.labels_.templates() && result.templates_.depth() == depth,
         "templates of the metric's length, and an owner for each");
     if (result.coded()) result.codes_.follow(result.templates_);
     return result;
@@ -116,57 +116,58 @@ class Neighbours {
   [[nodiscard]] Matrix<Scalar> score_all(const MatrixView<Scalar>& ready, const Execution& policy) const {
     if (ready.cols() == 0)
       return Matrix<Scalar>(people(), 0);  // a metric may take rows of it, at offsets from null
-    return owners_.best<Scalar>(metric_.scores(templates_, ready, policy));
+    return labels_.best<Scalar>(metric_.scores(templates_, ready, policy));
   }
 
   /// More templates leave more within the rounding. A device is quickest with the short list that it can
   /// rank.
   [[nodiscard]] Index list_length(Index top, const Execution& policy) const {
-    const Index spare = 11 + (policy.searches() ? 0 : std::lround(std::cbrt(owners_.templates())));
-    return std::min(top, people()) * detail::ceil_div(owners_.templates(), people()) + spare;
+    const Index spare = 11 + (policy.searches() ? 0 : std::lround(std::cbrt(labels_.templates())));
+    return std::min(top, people()) * detail::ceil_div(labels_.templates(), people()) + spare;
   }
 
   /// On the host, picking out one template costs as much as scoring many in a row, and a batch scores more.
   [[nodiscard]] bool pays(Index length, Index probes, const Execution& policy) const {
-    return policy.searches() || length <= owners_.templates() / (probes < 4 ? 32 : 128);
+    return policy.searches() || length <= labels_.templates() / (probes < 4 ? 32 : 128);
   }
 
   /// A shortlist, then a longer one for the probes that it does not settle, and at last every template.
-  [[nodiscard]] std::vector<Leaders> sift(const Matrix<Scalar>& ready, Index top,
-                                          const Execution& policy) const {
-    std::vector<Leaders> found(detail::to_size(ready.cols()));
+  [[nodiscard]] std::vector<TopK> prefiltered(const Matrix<Scalar>& ready, Index top,
+                                              const Execution& policy) const {
+    std::vector<TopK> found(detail::to_size(ready.cols()));
     for (const Index length : {list_length(top, policy), 16 * list_length(top, policy)}) {
       fill_gaps(found, [&](const std::vector<Index>& open) {
-        std::vector<Leaders> more(open.size());
+        std::vector<TopK> more(open.size());
         if (!pays(length, std::ssize(open), policy)) return more;
         const auto lists =
-            codes_.nearest(select_columns(ready, open), std::min(length, owners_.templates()), policy);
+            codes_.nearest(select_columns(ready, open), std::min(length, labels_.templates()), policy);
         for (std::size_t i = 0; i < open.size(); ++i)
           more[i] = settled(lists[i], ready.col(open[i]), top, policy);
         return more;
       });
     }
     fill_gaps(found, [&](const std::vector<Index>& open) {
-      return leaders_in(score_all(select_columns(ready, open), policy), top);
+      return top_k_in(score_all(select_columns(ready, open), policy), top);
     });
     return found;
   }
 
   /// Scores ever more of the list, until the last of the leaders beats whatever the rest can score. Failing
   /// that, it gives nobody.
-  [[nodiscard]] Leaders settled(const kernels::Shortlist& list, const MatrixView<Scalar>& probe, Index top,
-                                const Execution& policy) const {
+  [[nodiscard]] TopK settled(const kernels::Shortlist& list, const MatrixView<Scalar>& probe, Index top,
+                             const Execution& policy) const {
     const double rounding = 4 * static_cast<double>(templates_.depth() + 4) *
                             static_cast<double>(std::numeric_limits<Scalar>::epsilon());
-    Leaders best;
+    TopK best;
     for (Index done = 0; done < std::ssize(list.rows);) {
       const Index count = std::min(std::max<Index>(done, 16), std::ssize(list.rows) - done);
       const std::vector<Index> rows(list.rows.begin() + done, list.rows.begin() + done + count);
-      owners_.update(best, rows, metric_.scores(templates_.select(rows), probe, policy), top);
+      labels_.update(best, rows, metric_.scores(templates_.select(rows), probe, policy), top);
       done += count;
       const double rest = Metric::best_beyond(detail::at(list.beyond, done - 1));
-      const double bar = rest + rounding * std::max(std::abs(rest), Metric::perfect_score());
-      if (done == owners_.templates() || (std::ssize(best) == top && best.back().score > bar)) return best;
+      const double threshold = rest + rounding * std::max(std::abs(rest), Metric::perfect_score());
+      if (done == labels_.templates() || (std::ssize(best) == top && best.back().score > threshold))
+        return best;
     }
     return {};
   }
@@ -180,7 +181,7 @@ class Neighbours {
 
   Index length_;
   Metric metric_;
-  Owners owners_;
+  TemplateLabels labels_;
   kernels::Panels<Scalar> templates_;
   kernels::CodedRows<Scalar> codes_;  // of the same, if `coded()`
 };

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include <lineament/algebra/centred.hpp>
-#include <lineament/core/archive.hpp>
 #include <lineament/core/columns.hpp>
+#include <lineament/core/concepts.hpp>
 #include <lineament/match/metrics.hpp>
-#include <lineament/match/owners.hpp>
 #include <lineament/match/svm_solver.hpp>
+#include <lineament/match/template_labels.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
@@ -66,7 +67,7 @@ class SvmStore {
                     mean_.size(), " values");
   }
 
-  [[nodiscard]] Index people() const { return owners_.people(); }
+  [[nodiscard]] Index people() const { return labels_.people(); }
 
   [[nodiscard]] bool calibratable() const { return options_.standardise; }
 
@@ -79,28 +80,28 @@ class SvmStore {
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
     const Matrix<Scalar> added = prepared(samples);
-    Owners owners = owners_;
-    owners.enrol(labels, samples.cols(), [] {});
-    Matrix<Scalar> weights =
-        joined_columns<Scalar>(weights_, Matrix<Scalar>::Zero(weights_.rows(), owners.people() - people()));
+    TemplateLabels labels_after = labels_;
+    labels_after.enrol(labels, samples.cols(), [] {});
+    Matrix<Scalar> weights = joined_columns<Scalar>(
+        weights_, Matrix<Scalar>::Zero(weights_.rows(), labels_after.people() - people()));
     const std::vector<Index> stale = touched(weights, added, labels, policy);
-    commit(std::move(owners), joined_columns(templates_, added), std::move(weights), stale, policy);
+    commit(std::move(labels_after), joined_columns(templates_, added), std::move(weights), stale, policy);
   }
 
   void forget(Index person) {
-    Owners owners = owners_;
+    TemplateLabels labels_after = labels_;
     std::vector<Index> kept = detail::numbers_from(0, templates_.cols());
     std::vector<Index> gone;
-    owners.forget(person, [&](Index i) {
+    labels_after.forget(person, [&](Index i) {
       gone.push_back(std::exchange(detail::at(kept, i), kept.back()));
       kept.pop_back();
     });
-    std::vector<Index> others(detail::to_size(owners.people()));
-    for (Index i = 0; i < owners.people(); ++i) detail::at(others, i) = i < person ? i : i + 1;
+    std::vector<Index> others(detail::to_size(labels_after.people()));
+    for (Index i = 0; i < labels_after.people(); ++i) detail::at(others, i) = i < person ? i : i + 1;
     Matrix<Scalar> weights = select_columns(weights_, others);
     const std::vector<Index> stale =
         touched(weights, select_columns(templates_, gone), std::vector<Index>(gone.size(), -1), {});
-    commit(std::move(owners), select_columns(templates_, kept), std::move(weights), stale, {});
+    commit(std::move(labels_after), select_columns(templates_, kept), std::move(weights), stale, {});
   }
 
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {
@@ -109,15 +110,17 @@ class SvmStore {
     return kernels::all_pairs<kernels::ProductTerm, Scalar>(scorers_, prepared(probes), policy);
   }
 
-  void save(Writer& out) const { out.write(options_, mean_, variances_, owners_, templates_, weights_); }
+  void save(Writer& out) const { out.write(options_, mean_, variances_, labels_, templates_, weights_); }
 
   static SvmStore load(Reader& in) {
     SvmStore store{in.read<LinearSvm>(), in.read<Vector<Scalar>>(), in.read<Vector<Scalar>>()};
-    auto [owners, templates, weights] = in.read<std::tuple<Owners, Matrix<Scalar>, Matrix<Scalar>>>();
+    auto [labels_after, templates, weights] =
+        in.read<std::tuple<TemplateLabels, Matrix<Scalar>, Matrix<Scalar>>>();
     Reader::expect(templates.rows() == store.templates_.rows() && weights.rows() == templates.rows() &&
-                       templates.cols() == owners.templates() && weights.cols() == owners.people(),
+                       templates.cols() == labels_after.templates() &&
+                       weights.cols() == labels_after.people(),
                    "an owner for each template, and a machine for each person");
-    store.commit(std::move(owners), std::move(templates), std::move(weights), {}, {});
+    store.commit(std::move(labels_after), std::move(templates), std::move(weights), {}, {});
     return store;
   }
 
@@ -149,11 +152,11 @@ class SvmStore {
   }
 
   /// Everything that can throw comes before the first assignment.
-  void commit(Owners owners, Matrix<Scalar> templates, Matrix<Scalar> weights,
+  void commit(TemplateLabels labels_after, Matrix<Scalar> templates, Matrix<Scalar> weights,
               const std::vector<Index>& stale, const Execution& policy) {
-    detail::solve_svms(templates, owners.labels(), stale, options_.cost, weights, policy);
+    detail::solve_svms(templates, labels_after.labels(), stale, options_.cost, weights, policy);
     scorers_ = kernels::Panels<Scalar>(options_.standardise ? directions(weights, true) : weights);
-    owners_ = std::move(owners);
+    labels_ = std::move(labels_after);
     templates_ = std::move(templates);
     weights_ = std::move(weights);
   }
@@ -177,7 +180,7 @@ class SvmStore {
   Vector<Scalar> mean_;
   Vector<Scalar> variances_;
   Scalar total_;
-  Owners owners_;
+  TemplateLabels labels_;
   Matrix<Scalar> templates_;
   Matrix<Scalar> weights_;
   kernels::Panels<Scalar> scorers_;

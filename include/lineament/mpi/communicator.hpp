@@ -11,7 +11,7 @@
 #include <mpi.h>
 
 #include <lineament/core/execution.hpp>
-#include <lineament/core/model_file.hpp>
+#include <lineament/serial/model_file.hpp>
 
 namespace lineament::mpi {
 

@@ -49,7 +49,7 @@ std::vector<Identification> identify(const Gallery<Model>& shard, const Probes& 
   static_assert(Model::pairwise,
                 "lineament: a sharded gallery needs a matcher that scores each person alone");
   const std::uint64_t training = detail::checksum(to_bytes(shard.calibration()));
-  Census everybody;
+  TemplateCounts everybody;
   for (const auto& [their_training, census] : processes.gather(std::tuple{training, shard.census()})) {
     detail::require(their_training == training,
                     "expected shards of one trained gallery, at one false-accept rate");

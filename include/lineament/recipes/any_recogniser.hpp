@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include <lineament/gallery/any_pipeline.hpp>
+#include <lineament/gallery/any_model.hpp>
 #include <lineament/recipes/alsr.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>

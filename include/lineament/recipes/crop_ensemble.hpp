@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include <lineament/features/texture.hpp>
-#include <lineament/gallery/fitted_ensemble.hpp>
 #include <lineament/image/augment.hpp>
 #include <lineament/match/nearest_and_mean.hpp>
+#include <lineament/pipeline/fitted_ensemble.hpp>
 #include <lineament/subspace/lda.hpp>
 #include <lineament/subspace/quantised.hpp>
 

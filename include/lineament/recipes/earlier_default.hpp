@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include <lineament/face/floors.hpp>
 #include <lineament/gallery/judge.hpp>
-#include <lineament/gallery/newcomers.hpp>
 #include <lineament/recipes/crop_ensemble.hpp>
 #include <lineament/subspace/beside.hpp>
 #include <lineament/subspace/pretrained.hpp>

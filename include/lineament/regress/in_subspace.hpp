@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -3,10 +3,10 @@
 
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/kernels/terms.hpp>
 #include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 #include <lineament/subspace/quantised.hpp>
 
 namespace lineament {

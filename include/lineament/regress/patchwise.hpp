@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

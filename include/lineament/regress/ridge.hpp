@@ -75,8 +75,8 @@ struct Ridge {
                        problem.moments.size());
       const Cholesky<Scalar> root(std::move(problem.moments), problem.shift, policy);
       // (Z Z^T + s I)^-1 Z = Z (Z^T Z + s I)^-1.
-      if (tall) return Problem::weigh(targets, root.over_both(problem.z.exact(), policy), policy);
-      return root.over_both(Problem::weigh(targets, problem.z.exact(), policy), policy);
+      if (tall) return Problem::weigh(targets, root.solve_right(problem.z.exact(), policy), policy);
+      return root.solve_right(Problem::weigh(targets, problem.z.exact(), policy), policy);
     });
   }
 
@@ -85,7 +85,7 @@ struct Ridge {
     using Problem = detail::LinearProblem<Scalar, Scatter<Scalar>>;
     return Problem::fit_to(pairs.inputs(), pairs.target_mean(), shrinkage, policy, [&](Problem& problem) {
       return Cholesky<Scalar>(std::move(problem.moments), problem.shift, policy)
-          .over_both(pairs.cross(), policy);
+          .solve_right(pairs.cross(), policy);
     });
   }
 };

@@ -4,9 +4,9 @@
 #include <string>
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/concepts.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

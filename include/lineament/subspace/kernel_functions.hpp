@@ -5,7 +5,7 @@
 #include <concepts>
 #include <string>
 
-#include <lineament/core/archive.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -104,12 +104,12 @@ struct LaplacianMap {
         return rows;
       };
       Matrix<Scalar> reduced =
-          times_root_d(kernels::transposed(times_root_d(root.over_both(gram_p, policy))));
+          times_root_d(kernels::transposed(times_root_d(root.solve_right(gram_p, policy))));
       kernels::mirror_lower(reduced);
       const Matrix<Scalar> vectors = detail::whitening_vectors(
           leading_eigenpairs(std::move(reduced), wanted, policy), s, gram_p.trace());
       return z.combine(kernels::transposed(
-                           graph.apply(root.over_both(times_root_d(kernels::transposed(vectors)), policy))),
+                           graph.apply(root.solve_right(times_root_d(kernels::transposed(vectors)), policy))),
                        policy);
     }
   };

@@ -3,11 +3,11 @@
 
 #include <utility>
 
-#include <lineament/core/archive.hpp>
 #include <lineament/core/execution.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/kernels/vectors.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

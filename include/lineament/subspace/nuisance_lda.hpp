@@ -7,6 +7,7 @@
 
 #include <lineament/algebra/discriminant.hpp>
 #include <lineament/algebra/moments.hpp>
+#include <lineament/core/labels.hpp>
 #include <lineament/subspace/linear.hpp>
 
 namespace lineament {

@@ -7,7 +7,7 @@
 
 #include <lineament/algebra/centred.hpp>
 #include <lineament/algebra/eigenpairs.hpp>
-#include <lineament/core/archive.hpp>
+#include <lineament/serial/archive.hpp>
 
 namespace lineament {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <lineament/detect/anatomy.hpp>
 #include <lineament/image/cutout.hpp>
+#include <lineament/landmarks/anatomy.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 namespace lineament::testing {

@@ -12,11 +12,11 @@
 #include <vector>
 
 #include <lineament/core/concepts.hpp>
-#include <lineament/core/fitted_stages.hpp>
 #include <lineament/core/labels.hpp>
-#include <lineament/core/leaders.hpp>
-#include <lineament/core/model_file.hpp>
-#include <lineament/core/threads.hpp>
+#include <lineament/execution/threads.hpp>
+#include <lineament/match/top_k.hpp>
+#include <lineament/pipeline/projections.hpp>
+#include <lineament/serial/model_file.hpp>
 #include <lineament/testing/blobs.hpp>
 
 namespace lineament::testing {
@@ -66,7 +66,7 @@ bool close(const Matrix<Scalar>& a, const Matrix<Scalar>& b) {
 }
 
 template <class Scalar>
-Matrix<Scalar> spoiled(Matrix<Scalar> samples, Scalar value = std::numeric_limits<Scalar>::quiet_NaN()) {
+Matrix<Scalar> with_value(Matrix<Scalar> samples, Scalar value = std::numeric_limits<Scalar>::quiet_NaN()) {
   samples(samples.rows() - 1, samples.cols() / 2) = value;
   return samples;
 }
@@ -101,12 +101,12 @@ void check_model(Ledger& ledger, const Matrix<Scalar>& samples, const Fit& fit, 
         [&] { return apply(model, Matrix<Scalar>(Matrix<Scalar>::Ones(samples.rows() + 1, 1)), serial); });
   });
   ledger.check("NaN or infinity in a sample is an InputError", [&] {
-    return refuses([&] { return apply(model, spoiled(unseen), serial); }) && refuses([&] {
-             return apply(model, spoiled(unseen, std::numeric_limits<Scalar>::infinity()), serial);
+    return refuses([&] { return apply(model, with_value(unseen), serial); }) && refuses([&] {
+             return apply(model, with_value(unseen, std::numeric_limits<Scalar>::infinity()), serial);
            });
   });
   ledger.check("NaN in the training data is an InputError",
-               [&] { return refuses([&] { return fit(spoiled(samples), serial); }); });
+               [&] { return refuses([&] { return fit(with_value(samples), serial); }); });
 
   using Model = std::remove_const_t<decltype(model)>;
   if constexpr (requires(Reader reader) { Model::load(reader); }) {
@@ -172,7 +172,7 @@ template <class Scalar = float, Regressor<Scalar> Recipe>
            (predicted - targets).norm() < (targets.colwise() - targets.rowwise().mean()).norm() / 2;
   });
   ledger.check("NaN in the targets is an InputError", [&] {
-    return laws::refuses([&] { return recipe.fit(inputs, laws::spoiled(targets), Execution()); });
+    return laws::refuses([&] { return recipe.fit(inputs, laws::with_value(targets), Execution()); });
   });
   ledger.check("too few targets are an InputError", [&] {
     return laws::refuses(
@@ -259,12 +259,12 @@ template <class Scalar = float, Matcher<Scalar> Recipe>
     return shrunk.people() == blobs.classes - 1 && laws::best_rows(shrunk.score(one_each, serial)) == moved;
   });
   ledger.check("the leaders are the best of the scores",
-               [&] { return leaders(store, data.samples, 2, serial) == leaders_in(scores, 2); });
+               [&] { return top_k(store, data.samples, 2, serial) == top_k_in(scores, 2); });
   ledger.check("one person's scores are their row of the scores",
                [&] { return score_of(store, 1, data.samples, serial) == scores.row(1); });
   ledger.check("a failed enrolment changes nothing", [&] {
     auto tried = store;
-    return laws::refuses([&] { tried.enrol(laws::spoiled(newcomer), next_label, serial); }) &&
+    return laws::refuses([&] { tried.enrol(laws::with_value(newcomer), next_label, serial); }) &&
            tried.people() == blobs.classes && laws::same(tried.score(data.samples, serial), scores);
   });
   return std::move(ledger).broken();

@@ -1,0 +1,77 @@
+// From ordinary photos to named faces.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lineament/detect/built_in.hpp>
+#include <lineament/face/align.hpp>
+#include <lineament/gallery/results.hpp>
+
+namespace lineament {
+
+/// A photo does not show whose it is.
+struct NoPortrait : InputError {
+  using InputError::InputError;
+};
+
+struct SeenFace {
+  Detection place;
+  Image aligned;
+  Identification identity{};
+};
+
+/// The built-in landmarks are used if the detection has no points. A box too small for them is taken as it
+/// is.
+inline Image align(const ImageView& photo, const Detection& face, const Framing& framing = {}) {
+  if (!face.points.empty()) return align(photo, face.points, framing);
+  if (std::min(face.box.width, face.box.height) < least_located_side)
+    return evenly_lit(to_grey(photo.crop(face.box)));
+  return align(photo, five_point_landmarks().locate(photo, face.box), framing);
+}
+
+/// The face with at least twice the area of any other. Throws `NoPortrait` if there is none.
+inline Detection dominant(std::vector<Detection> faces) {
+  detail::require<NoPortrait>(!faces.empty(), "no face was found");
+  std::ranges::stable_sort(faces, std::greater{}, [](const Detection& face) { return face.box.area(); });
+  detail::require<NoPortrait>(faces.size() == 1 || faces[0].box.area() >= 2 * faces[1].box.area(),
+                              "it shows ", faces.size(), " faces, and none is clearly the largest");
+  return std::move(faces.front());
+}
+
+/// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
+template <Detector Detect = FaceDetector>
+Image portrait(const ImageView& photo, const Framing& framing = Framing::loose(),
+               const Detect& detector = face_detector(), const Execution& policy = {}) {
+  return align(photo, dominant(detector.detect(photo, policy)), framing);
+}
+
+/// How the gallery's faces were aligned. It is an error if they were not.
+template <class Gallery>
+const Framing& framing_of(const Gallery& gallery) {
+  detail::require(
+      gallery.framing().has_value(),
+      "the model was trained on crops, whose framing is unknown, so it cannot take photos: give it crops "
+      "framed as in training, or train it on photos");
+  return *gallery.framing();
+}
+
+/// Every face in the photo, and who it is.
+template <class Gallery, Detector Detect = FaceDetector>
+std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& photo,
+                                     const Detect& detector = face_detector(), Top top = {},
+                                     const Execution& policy = {}) {
+  const Framing& framing = framing_of(gallery);
+  std::vector<Detection> places = detector.detect(photo, policy);
+  std::vector<Image> aligned = policy.collect(
+      std::ssize(places), [&](Index i) { return align(photo, detail::at(places, i), framing); });
+  std::vector<Identification> identities = gallery.identify(aligned, top, policy);
+  std::vector<SeenFace> faces;
+  for (std::size_t i = 0; i < places.size(); ++i)
+    faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});
+  return faces;
+}
+
+}  // namespace lineament
