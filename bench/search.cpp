@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include <lineament/gallery/train.hpp>
+#include <lineament/face/train.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 
 #include "search_job.hpp"

@@ -68,7 +68,7 @@ void on_photos(const std::string& folder, std::vector<std::string> photos) {
   const auto say = [](const std::string& note) { std::cout << note << '\n'; };
   const Staff staff = train_on(lm::read_portraits(training, {.everybody = false, .notify = say}));
   for (const std::string& photo : photos) {
-    say(lm::detail::printable(photo) + ':');
+    say(lm::printable(photo) + ':');
     show(staff, lm::read_image(photo));
   }
 }

@@ -6,10 +6,9 @@
 
 namespace {
 
-class Means {
+/// A person's score depends on their own samples alone, and is at most 0. Calibration uses both facts.
+class Means : public lm::Declares<lm::MatcherTraits{.pairwise = true, .bounded = true}> {
  public:
-  /// A person's score depends on their own samples alone, and is at most 0. Calibration uses both facts.
-  static constexpr bool pairwise = true;
   static double perfect_score() { return 0; }
 
   explicit Means(lm::Index length) : length_(length) {}

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <lineament/eval/trials.hpp>
-#include <lineament/gallery/train.hpp>
+#include <lineament/face/train.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/io/write_image.hpp>
 #include <lineament/testing/drawn_faces.hpp>

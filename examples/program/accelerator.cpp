@@ -39,6 +39,6 @@ std::unique_ptr<program::Accelerator> program::Accelerator::chosen_by(const Argu
 #if defined(LINEAMENT_SIMULATOR)
   return std::make_unique<Simulator>();
 #else
-  lm::detail::fail("this build has no simulator: install Verilator, and build again");
+  throw lm::InputError(text("this build has no simulator: install Verilator, and build again"));
 #endif
 }

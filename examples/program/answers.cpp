@@ -17,7 +17,6 @@ namespace program {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using lm::detail::text;
 
 struct Outcome {
   std::string path;
@@ -92,7 +91,7 @@ std::string as_json(const Outcome& outcome) {
 }
 
 std::string as_text(const Outcome& outcome, bool crops) {
-  const std::string path = lm::detail::printable(outcome.path);
+  const std::string path = lm::printable(outcome.path);
   std::string lines = outcome.faces.empty() && !outcome.error ? path + ": no face\n" : "";
   lm::Index number = 0;
   for (const auto& [place, identity] : outcome.faces) {
@@ -124,12 +123,11 @@ Status answer_each(const Arguments& arguments, lm::Index together, const Examine
       std::ssize(arguments.images), 64 * together, [&](lm::Index first, lm::Index count) {
         meter({"images", first, std::ssize(arguments.images)});
         std::vector<Outcome> outcomes;
-        for (lm::Index i = first; i < first + count; ++i)
-          outcomes.push_back(
-              {lm::detail::at(arguments.images, i), drawings.empty() ? "" : lm::detail::at(drawings, i)});
+        for (auto i = static_cast<std::size_t>(first); std::ssize(outcomes) < count; ++i)
+          outcomes.push_back({arguments.images[i], drawings.empty() ? "" : drawings[i]});
         policy.run_blocks(count, together, [&](lm::Index from, lm::Index length) {
-          examine_together({&lm::detail::at(outcomes, from), lm::detail::to_size(length)}, examine,
-                           *accelerator, policy);
+          examine_together({outcomes.begin() + from, outcomes.begin() + from + length}, examine, *accelerator,
+                           policy);
         });
         for (const Outcome& outcome : outcomes) {
           if (outcome.error) {

@@ -19,24 +19,23 @@
 namespace program {
 namespace {
 
-using lm::detail::text;
-
 struct Protocol {
   lm::Faces faces;
   std::vector<lm::Split> splits;
   std::string description;
 };
 
-std::string census(const lm::Faces& faces) {
+std::string count_photos(const lm::Faces& faces) {
   return count_of(std::ssize(faces.people), "photo", "photos") + " of " +
          count_of(std::ssize(std::set(faces.people.begin(), faces.people.end())), "person", "people");
 }
 
 bool tests_somebody_known(const lm::Faces& faces, const lm::Split& split) {
   std::set<std::string> known;
-  for (const lm::Index i : split.train) known.insert(lm::detail::canonical(lm::detail::at(faces.people, i)));
+  for (const lm::Index i : split.train)
+    known.insert(lm::canonical_name(faces.people[static_cast<std::size_t>(i)]));
   return std::ranges::any_of(split.test, [&](lm::Index i) {
-    return known.contains(lm::detail::canonical(lm::detail::at(faces.people, i)));
+    return known.contains(lm::canonical_name(faces.people[static_cast<std::size_t>(i)]));
   });
 }
 
@@ -54,20 +53,20 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
   auto& [faces, splits, description] = result;
   if (arguments.test.empty()) {
     splits = lm::open_set_folds(lm::number_people(faces.people), arguments.folds, arguments.seed);
-    description = text(census(faces), ", in ", arguments.folds, " folds.");
+    description = text(count_photos(faces), ", in ", arguments.folds, " folds.");
   } else {
     const lm::Faces probes = read(arguments.test, lm::Unnamed::separate_person);
-    description = text("Trained on ", census(faces), ", and tested on ", census(probes), '.');
+    description = text("Trained on ", count_photos(faces), ", and tested on ", count_photos(probes), '.');
     splits = {lm::join_for_testing(faces, probes)};
   }
   lm::Index copies = 0;
   for (lm::Split& split : splits) copies += lm::drop_copies(faces, split);
-  lm::detail::require(
-      std::ranges::any_of(splits,
-                          [&](const lm::Split& split) { return tests_somebody_known(result.faces, split); }),
-      arguments.test.empty() ? "there is nothing to test with: give a second, different photo of some people"
-                             : "no probe is a new photo of somebody in the source: name the people in --test "
-                               "as they are named there");
+  require(std::ranges::any_of(
+              splits, [&](const lm::Split& split) { return tests_somebody_known(result.faces, split); }),
+          arguments.test.empty()
+              ? "there is nothing to test with: give a second, different photo of some people"
+              : "no probe is a new photo of somebody in the source: name the people in --test "
+                "as they are named there");
   if (faceless > 0)
     description += " Left out " + count_of(faceless, "photo", "photos") + " with no dominant face.";
   if (copies > 0)
@@ -94,8 +93,8 @@ void print_text(const lm::Evaluation& result) {
   std::vector<std::string> cells;
   for (const lm::Figure& figure : lm::summarise(result)) cells.push_back(lm::percent(figure.estimate));
   cells.front() += " (" + lm::percent_interval(result.trials.rank(1)) + ')';
-  cells.insert(cells.end(), {lm::detail::fixed(result.training_seconds, 2),
-                             lm::detail::fixed(1000 * result.probe_seconds, 3)});
+  cells.insert(cells.end(), {text(std::fixed, std::setprecision(2), result.training_seconds),
+                             text(std::fixed, std::setprecision(3), 1000 * result.probe_seconds)});
   print_row(result.method, cells);
 }
 
@@ -115,13 +114,7 @@ void print_json(const lm::Evaluation& result) {
 }  // namespace
 
 Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
-  if (!arguments.output.empty()) {
-    const std::filesystem::path report = std::filesystem::absolute(arguments.output);
-    lm::detail::require(
-        lm::detail::is_one_of(lm::detail::lower_case(report.extension().string()), {".html", ".htm"}) &&
-            std::filesystem::is_directory(report.parent_path()) && !std::filesystem::is_directory(report),
-        "expected a report whose name ends in .html, in a folder that exists, got ", arguments.output);
-  }
+  if (!arguments.output.empty()) lm::require_report_path(arguments.output);
   const Protocol protocol = protocol_of(arguments, policy);
   say(protocol.description);
   if (!arguments.json) print_heading();
@@ -144,10 +137,7 @@ Status evaluate(const Arguments& arguments, const lm::Execution& policy) {
     }
   }
   if (!arguments.output.empty() && !results.empty())
-    lm::detail::replace_file(arguments.output, [&](const lm::ByteSink& sink) {
-      sink(std::as_bytes(
-          std::span<const char>(lm::html_report(results, protocol.faces, protocol.description))));
-    });
+    lm::save_html_report(arguments.output, results, protocol.faces, protocol.description);
   return results.size() == methods.size() ? done : failed;
 }
 

@@ -31,13 +31,6 @@ Finder finder_for(const Arguments& arguments, bool guess) {
   return arguments.skin ? finder_of(lm::SkinFiltered{detector}) : finder_of(detector);
 }
 
-void require_person(const Arguments& arguments) {
-  std::error_code unknown;
-  lm::detail::require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
-                          !lm::detail::is_meant_as_image(arguments.person),
-                      "expected the person's name before the images, got the image ", arguments.person);
-}
-
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
                        const std::optional<lm::Framing>& framing, Needed needed,
                        const lm::Execution& policy) {
@@ -51,22 +44,26 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
   try {
     return lm::read_portraits(files, options, finder_for(arguments, /*guess=*/false), policy);
   } catch (const lm::NoPortrait& error) {
-    lm::detail::fail(error.what(), arguments.crops || needed.least_side > 0
-                                       ? ""
-                                       : ". If the images are already cut to faces, pass --crops");
+    throw lm::InputError(text(error.what(), arguments.crops || needed.least_side > 0
+                                                ? ""
+                                                : ". If the images are already cut to faces, pass --crops"));
   }
 }
 
 void require_some_face(const std::string& source, const lm::Faces& samples) {
-  lm::detail::require(!samples.people.empty(), source,
-                      ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
+  require(!samples.people.empty(), source,
+          ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
 }
 
 lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy) {
   lm::Image image = lm::read_image(path);
   if (!framing) return image;
-  return lm::detail::blaming(path, [&] { return lm::portrait(image, *framing, finder, policy); });
+  try {
+    return lm::portrait(image, *framing, finder, policy);
+  } catch (const lm::InputError& error) {
+    throw lm::FileError(path + ": " + error.what());
+  }
 }
 
 }  // namespace program

@@ -12,6 +12,7 @@
 #include <lineament/recipes/standard.hpp>
 
 #include "commands.hpp"
+#include "messages.hpp"
 
 namespace program {
 
@@ -27,11 +28,11 @@ Finder finder_for(const Arguments& arguments, bool guess = true);
 /// The framing to align to, or nothing if the images are crops for a model of crops.
 template <class Model>
 std::optional<lm::Framing> alignment_for(const Arguments& arguments, const lm::Gallery<Model>& gallery) {
-  lm::detail::require(
-      arguments.crops || gallery.framing(), arguments.model,
+  require(
+      arguments.crops || gallery.quality().framing, arguments.model,
       " was trained on crops, whose framing is unknown, so it cannot take photos: pass --crops with images "
       "framed as in training, or train it without --crops");
-  return gallery.framing();
+  return gallery.quality().framing;
 }
 
 /// The framing to align to for a new model of the method. Any takes the loose one, but cutting the close one
@@ -40,9 +41,6 @@ inline std::optional<lm::Framing> alignment_for(const Arguments& arguments, std:
   if (arguments.crops) return std::nullopt;
   return method == lm::Standard::name ? lm::Framing::loose() : lm::Framing{};
 }
-
-/// Catches an image that stands in the place of the name.
-void require_person(const Arguments& arguments);
 
 /// What `read_samples` asks of its images.
 struct Needed {

@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include <lineament/detect/search.hpp>
+#include <lineament/image/view.hpp>
 #include <lineament/execution/threads.hpp>
 
 #include "commands.hpp"
@@ -97,7 +98,7 @@ class CommandLine {
     }
     lm::ThreadPool pool = threads_ ? lm::ThreadPool(*threads_) : lm::ThreadPool();
     const Status status = chosen_(given_, lm::Threads(pool));
-    lm::detail::require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
+    require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
     return status;
   }
 

@@ -59,13 +59,14 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   bool unlike = false;
   const lm::Enrolment report = create_or_edit(arguments, [&](lm::AnyRecogniser& gallery) {
     faces = read_samples(arguments, files, alignment_for(arguments, gallery),
-                         {.least_side = gallery.calibration().least_side()}, policy);
+                         {.least_side = gallery.quality().least_side}, policy);
+    const lm::FaceBatch encoded = gallery.encode(faces.samples, policy);
     if (gallery.knows(arguments.person) && gallery.calibration().can_name()) {
-      unlike = std::ranges::none_of(gallery.verify(arguments.person, faces.samples, policy),
+      unlike = std::ranges::none_of(gallery.verify(arguments.person, encoded, policy),
                                     [](lm::Verification result) { return static_cast<bool>(result); });
     }
     advice = gallery.calibration().advice();
-    return gallery.enrol(arguments.person, faces.samples, policy);
+    return gallery.enrol(arguments.person, encoded, policy);
   });
   say("enrolled ", count_of(std::ssize(faces.samples), "photo", "photos"), " of ", arguments.person,
       report.new_person ? ", a new person" : ", who was already known");
@@ -73,7 +74,7 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
     say("warning: none of them matches the earlier photos of ", arguments.person,
         "; if they show somebody else, forget ", arguments.person, " and enrol each again");
   for (const auto& [sample, other] : report.lookalikes) {
-    say("warning: ", lm::detail::at(faces.sources, sample), " matches ", other.person,
+    say("warning: ", faces.sources[static_cast<std::size_t>(sample)], " matches ", other.person,
         ", who is already enrolled");
   }
   if (!advice.empty()) say(advice, ". Enrolling does not calibrate: train again");
@@ -108,7 +109,7 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
                                         {"method", kind.method},
                                         {"stages", kind.stages},
                                         {"dimension", gallery.model().dimension()},
-                                        {"takes_photos", gallery.framing().has_value()},
+                                        {"takes_photos", gallery.quality().framing.has_value()},
                                         {"calibrated", calibration.can_name()},
                                         {"false_accept", calibration.false_accept()},
                                         {"thresholds", thresholds},
@@ -118,7 +119,7 @@ Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
   }
   std::cout << "format:       " << format << "\nmethod:       " << kind.method
             << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension()
-            << "\ntrained on:   " << (gallery.framing() ? "photos" : "crops") << '\n';
+            << "\ntrained on:   " << (gallery.quality().framing ? "photos" : "crops") << '\n';
   if (calibration.can_name()) {
     std::cout << "false accept: " << calibration.false_accept() << "\nthresholds:\n";
     for (const lm::Condition condition : lm::conditions) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <iostream>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -12,14 +13,27 @@
 
 namespace program {
 
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream out;
+  (out << ... << parts);
+  return out.str();
+}
+
+/// Throws an error of these parts, unless the condition holds.
+template <class Exception = lineament::InputError, class... Parts>
+void require(bool condition, const Parts&... parts) {
+  if (!condition) throw Exception(text(parts...));
+}
+
 /// Paths and names cannot smuggle control characters to the terminal.
 template <class... Parts>
 void say(const Parts&... parts) {
-  std::cerr << "lineament: " + lineament::detail::printable(lineament::detail::text(parts...)) + '\n';
+  std::cerr << "lineament: " + lineament::printable(text(parts...)) + '\n';
 }
 
 inline std::string count_of(lineament::Index count, std::string_view one, std::string_view several) {
-  return lineament::detail::text(count, ' ', count == 1 ? one : several);
+  return text(count, ' ', count == 1 ? one : several);
 }
 
 /// Speaks at most once a second, so short work stays quiet.

@@ -1,19 +1,28 @@
-// How the program opens a model, and finds room for a new one.
+// What the commands that take a model share.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
+#include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
+#include "commands.hpp"
 #include "messages.hpp"
 
 namespace program {
 
 inline void require_folder_for(const std::filesystem::path& model) {
-  lm::detail::require(
-      !model.empty() && std::filesystem::is_directory(std::filesystem::absolute(model).parent_path()),
-      "there is no folder for the model \"", model.string(), '"');
+  require(!model.empty() && std::filesystem::is_directory(std::filesystem::absolute(model).parent_path()),
+          "there is no folder for the model \"", model.string(), '"');
+}
+
+/// Catches an image that stands in the place of the name.
+inline void require_person(const Arguments& arguments) {
+  std::error_code unknown;
+  require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
+              !lm::is_meant_as_image(arguments.person),
+          "expected the person's name before the images, got the image ", arguments.person);
 }
 
 inline lm::AnyRecogniser load_model(const std::string& path) {

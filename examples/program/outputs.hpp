@@ -11,6 +11,7 @@
 #include <lineament/io/write_image.hpp>
 
 #include "commands.hpp"
+#include "messages.hpp"
 
 namespace program {
 
@@ -27,21 +28,20 @@ inline std::vector<std::filesystem::path> prepare_outputs(const Arguments& argum
     const fs::path& path = paths.emplace_back(fs::path(arguments.output) / fs::path(image).stem() += ending);
     const auto [rival, fresh] =
         taken.try_emplace(fs::weakly_canonical(fs::absolute(path)), "the result for " + image);
-    lm::detail::require(fresh, path.string(), " would replace ", rival->second,
-                        ": choose another folder, or rename ", image);
+    require(fresh, path.string(), " would replace ", rival->second, ": choose another folder, or rename ",
+            image);
   }
   std::error_code error;
   fs::create_directories(arguments.output, error);
-  lm::detail::require<lm::FileError>(!error, "cannot make the folder ", arguments.output, ": ",
-                                     error.message());
+  require<lm::FileError>(!error, "cannot make the folder ", arguments.output, ": ", error.message());
   return paths;
 }
 
 /// Only an image of the same size can be an earlier result.
 inline void write_result(const std::filesystem::path& path, const lm::Image& image) {
-  lm::detail::require<lm::FileError>(
-      !std::filesystem::exists(path) || lm::read_image(path).size() == image.size(), path.string(),
-      " exists and is not an earlier result: choose another folder, or remove it first");
+  require<lm::FileError>(!std::filesystem::exists(path) || lm::read_image(path).size() == image.size(),
+                         path.string(),
+                         " exists and is not an earlier result: choose another folder, or remove it first");
   lm::write_image(path, image);
 }
 

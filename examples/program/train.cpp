@@ -21,7 +21,6 @@ namespace {
 /// Checked before the long work. A slip such as `-o list.csv` must not cost the user a file.
 void require_safe_output(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  using lm::detail::require;
   require_folder_for(path);
   require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ",
           path.string());
@@ -43,18 +42,18 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
   try {
     old = lm::AnyRecogniser::load(model);
   } catch (const lm::FileError& error) {
-    lm::detail::fail(error.what(), ". To replace it, remove it first");
+    throw lm::InputError(text(error.what(), ". To replace it, remove it first"));
   }
   std::map<std::string, lm::Index> photos;
-  for (const std::string& name : source.people) ++photos[lm::detail::canonical(name)];
+  for (const std::string& name : source.people) ++photos[lm::canonical_name(name)];
   lm::Index dropped = 0;
   for (const lm::Person& person : old->people()) {
-    const lm::Index now = photos[lm::detail::canonical(person.name)];
-    lm::detail::require(person.added == 0 || now >= person.templates(), '"', person.name,
-                        "\" was enrolled in ", model.string(), " with ",
-                        count_of(person.templates(), "photo", "photos"), " in all, but the source has ", now,
-                        ", so some would be lost: add them to the source, forget the person first, or choose "
-                        "another name for the model");
+    const lm::Index now = photos[lm::canonical_name(person.name)];
+    require(person.added == 0 || now >= person.templates(), '"', person.name, "\" was enrolled in ",
+            model.string(), " with ", count_of(person.templates(), "photo", "photos"),
+            " in all, but the source has ", now,
+            ", so some would be lost: add them to the source, forget the person first, or choose "
+            "another name for the model");
     dropped += lm::Index{now == 0};
   }
   const lm::ModelKind kind = old->model().kind();

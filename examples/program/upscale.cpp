@@ -15,21 +15,20 @@ namespace program {
 
 Status upscale(const Arguments& arguments, const lm::Execution& policy) {
   const auto gallery = lm::AnyRecogniser::load(arguments.model);
-  lm::detail::require(gallery.model().can_upscale(), arguments.model, " is a model of ",
-                      gallery.model().kind().method,
-                      ", which restores no faces: train one with --method alsr");
+  require(gallery.model().can_upscale(), arguments.model, " is a model of ", gallery.model().kind().method,
+          ", which restores no faces: train one with --method alsr");
   const auto accelerator = Accelerator::chosen_by(arguments);
   const std::vector<std::filesystem::path> paths = prepare_outputs(arguments, '.' + arguments.format);
   const Finder finder = finder_in_crops();
 
   const std::vector<std::string> errors = policy.collect(std::ssize(paths), [&](lm::Index i) -> std::string {
     try {
-      const lm::Image small =
-          read_sample(lm::detail::at(arguments.images, i), gallery.framing(), finder, policy);
+      const lm::Image small = read_sample(arguments.images[static_cast<std::size_t>(i)],
+                                          gallery.quality().framing, finder, policy);
       std::optional<lm::Image> large;
       accelerator->run([&](const lm::Execution& chosen) { large = gallery.model().upscale(small, chosen); },
                        policy);
-      write_result(lm::detail::at(paths, i), *large);
+      write_result(paths[static_cast<std::size_t>(i)], *large);
       return {};
     } catch (const lm::FileError& error) {
       return error.what();

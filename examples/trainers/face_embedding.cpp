@@ -111,7 +111,7 @@ lm::FaceEmbedding fit(trainer::MarkedPhotos all, const lm::Execution& policy) {
 void report(const lm::FaceEmbedding& embedding, const trainer::MarkedPhotos& held_out,
             const lm::Execution& policy) {
   const std::vector<lm::Image> portraits = portraits_of(held_out, 0, held_out.count(), unchanged, 0, policy);
-  const Matrix vectors = embedding.embed(lm::detail::ImageBatch(portraits).views(), policy).identity;
+  const Matrix vectors = embedding.embed(lm::ImageBatch(portraits).views(), policy).identity;
   std::vector<Index> enrolled;
   std::vector<Index> probes;
   std::vector<lm::Person> people;

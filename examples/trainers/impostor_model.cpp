@@ -52,11 +52,11 @@ struct Trials {
  private:
   /// For `verify` at 1%, and for `identify` at 1% and at the least rate.
   void add(const Gallery& gallery, bool rewarded, std::array<double, 12>& counts) {
-    const lm::FaceTemplates& store = gallery.store;
+    const lm::EmbeddingStore& store = gallery.store;
     for (const std::size_t use : {0U, 1U, 2U}) {
       const double rate = use == 2 ? ImpostorModel::least_rate : 0.01;
-      const auto trial = [&](Index person, const lm::FaceTemplate& probe) -> Trial {
-        const lm::ComparisonFeatures pair = store.encounter(person, probe);
+      const auto trial = [&](Index person, const lm::EmbeddingTemplate& probe) -> Trial {
+        const lm::ComparisonFeatures pair = store.compare(person, probe);
         const double chance = rate / static_cast<double>(use == 0 ? 1 : store.people());
         return {store.score(person, probe) * pair.coherence,
                 Terms(ImpostorModel::terms(store.evidence(), pair, chance).data()),
@@ -133,7 +133,7 @@ void report(const ImpostorModel& model, const Scene& scene) {
       const Gallery gallery(scene, random);
       for (const auto& [person, probe] : gallery.known)
         known += Eigen::Array2d(gallery.name(model, probe, rate) == person, 1);
-      for (const lm::FaceTemplate& probe : gallery.strangers)
+      for (const lm::EmbeddingTemplate& probe : gallery.strangers)
         strangers += Eigen::Array2d(gallery.name(model, probe, rate) >= 0, 1);
     }
     std::cerr << std::fixed << " | " << std::setprecision(1) << 100 * known[0] / known[1] << " / "
@@ -146,7 +146,7 @@ void train(trainer::Arguments words, const lm::Execution& policy) {
   for (std::size_t set = 0; set < words.size(); ++set)
     scenes.push_back(
         {set, embed(lm::read_faces(words[set], policy), nullptr, policy), set == 0 ? 3000 : 1500});
-  const Albums news = scenes.front().people;
+  const TemplatesByPerson news = scenes.front().people;
   for (std::size_t set = 1; set < words.size(); ++set)
     scenes.push_back({set, scenes[set].people, 1000, {1, 2, 3}, &news});
   for (const float level : {0.15F, 0.35F})

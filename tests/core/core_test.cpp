@@ -130,11 +130,11 @@ TEST_CASE("the leaders are the start of the sorted scores, with ties in order") 
 }
 
 TEST_CASE("printable text keeps any script, and loses controls and bad bytes") {
-  CHECK(lm::detail::printable("Zoë 李 🙂") == "Zoë 李 🙂");
-  CHECK(lm::detail::printable("a\x1b[2J\n\xff\xc0\x80\xed\xa0\x80") == "a?[2J???????");
+  CHECK(lm::printable("Zoë 李 🙂") == "Zoë 李 🙂");
+  CHECK(lm::printable("a\x1b[2J\n\xff\xc0\x80\xed\xa0\x80") == "a?[2J???????");
   check_property([](const std::string& bytes) {
-    const std::string shown = lm::detail::printable(bytes);
-    RC_ASSERT(lm::detail::printable(shown) == shown);
+    const std::string shown = lm::printable(bytes);
+    RC_ASSERT(lm::printable(shown) == shown);
   });
 }
 

@@ -5,8 +5,9 @@
 #include <lineament/face/built_in.hpp>
 #include <lineament/face/crops.hpp>
 #include <lineament/face/degradations.hpp>
+#include <lineament/face/embedding.hpp>
 #include <lineament/face/nodal.hpp>
-#include <lineament/gallery/embedding_templates.hpp>
+#include <lineament/gallery/embedding_store.hpp>
 #include <lineament/subspace/contrastive.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 #include <lineament/testing/laws.hpp>
@@ -281,10 +282,10 @@ TEST_CASE("the search of templates gives the best of their plain cosines") {
                         lm::Vector<float>::Zero(140)};
   random.identity.colwise().normalize();
   random.appearance.colwise().normalize();
-  const std::vector<lm::FaceTemplate> photos = lm::FaceTemplate::of(random);
+  const std::vector<lm::EmbeddingTemplate> photos = lm::templates_of(random);
   std::vector<Index> labels;
   for (Index i = 0; i < 140; ++i) labels.push_back(i % 70);
-  lm::FaceTemplates store;
+  lm::EmbeddingStore store;
   store.enrol(photos, labels);
   store.forget(0);
   const lm::Matrix<float> means =
@@ -295,9 +296,9 @@ TEST_CASE("the search of templates gives the best of their plain cosines") {
     for (const lm::TopK& list : store.top_k(photos, 99)) {
       REQUIRE(list.size() == 69);
       CHECK(std::is_sorted(list.begin(), list.end()));
-      CHECK(std::ranges::all_of(list, [&](lm::ScoredPerson leader) {
-        return leader.score == store.score(leader.person, lm::detail::at(photos, j)) &&
-               std::abs(leader.score - plain(leader.person, j)) < 0.01;
+      CHECK(std::ranges::all_of(list, [&](lm::ScoredPerson candidate) {
+        return candidate.score == store.score(candidate.person, lm::detail::at(photos, j)) &&
+               std::abs(candidate.score - plain(candidate.person, j)) < 0.01;
       }));
       ++j;
     }

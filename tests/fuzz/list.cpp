@@ -11,8 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   lm::detail::write_file("list.csv", lm::detail::as_text(std::as_bytes(std::span(data, size))));
   const lm::Unnamed unnamed = size % 2 == 0 ? lm::Unnamed::error : lm::Unnamed::separate_person;
   for (const auto& [path, person] : lm::list_faces("list.csv", unnamed)) {
-    if (!std::filesystem::exists(path) || person.empty() || lm::detail::printable(person) != person)
-      std::abort();
+    if (!std::filesystem::exists(path) || person.empty() || lm::printable(person) != person) std::abort();
   }
   return 0;
 } catch (const lm::FileError&) {

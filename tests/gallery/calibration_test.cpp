@@ -1,4 +1,4 @@
-#include <lineament/gallery/train.hpp>
+#include <lineament/face/train.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
@@ -33,7 +33,8 @@ TEST_CASE("the tail of normal scores is cautious, and close") {
   std::vector<lm::detail::Comparison> comparisons;
   for (std::int32_t i = 0; i < 100 * 100; ++i)
     comparisons.push_back({random.normal(), i / 100, 100 + i % 100});
-  const auto tail = lm::detail::Tail::fit(comparisons, 1, random);
+  const lm::detail::ImpostorDistribution tail(lm::detail::QuantileBootstrap::quantiles(comparisons, random),
+                                              1);
   for (const double z : {1.0, 2.0, 3.0, 4.0}) {
     const double truth = std::erfc(z / std::numbers::sqrt2) / 2;
     CHECK(tail.chance(z) > 0.9 * truth);

@@ -24,7 +24,7 @@ const lm::Recogniser<lm::Fisherfaces>& trained() {
 lm::Image photo(Index person, Index number = 10) {
   return lm::testing::draw_face(person, number, faces::size);
 }
-std::vector<lm::Image> album(Index person) {
+std::vector<lm::Image> photos_of(Index person) {
   return faces::draw({.people = 1, .first_person = person}).samples;
 }
 lm::Image blank() { return lm::to_image<float>(lm::Plane<float>::Zero(56, 46)); }
@@ -67,7 +67,7 @@ TEST_CASE("a probe gets a name and ranked candidates; a stranger gets the candid
   CHECK_FAILS(InputError, "at least 1 candidate", trained().identify(photo(3), lm::Top{0}));
 }
 
-TEST_CASE("verify accepts the person alone, at a lower bar than identify") {
+TEST_CASE("verify accepts the person alone, at a lower threshold than identify") {
   CHECK(trained().verify("synthetic-3", photo(3)));
   CHECK(!trained().verify("synthetic-4", photo(3)));
   CHECK(trained().thresholds("synthetic-3")[lm::Condition::clear] <
@@ -92,9 +92,9 @@ TEST_CASE("answers are the same singly, in a batch, on threads and on a device")
 }
 
 TEST_CASE("somebody enrolled from a steady camera must be matched closely, even where the threshold is low") {
-  const lm::detail::Tail lax(lm::Vector<double>::LinSpaced(lm::detail::Tail::rungs, 0, 0.1), 1);
-  const lm::Calibration calibration({.people = 20}, 0.01,
-                                    {{1}, {{lm::Condition::clear, lm::detail::Against::all, lax}}});
+  using lm::detail::ImpostorDistribution;
+  const ImpostorDistribution lax(lm::Vector<double>::LinSpaced(ImpostorDistribution::levels, 0, 0.1), 1);
+  const lm::Calibration calibration({.people = 20}, 0.01, {{1}, {{0, lm::detail::Against::all, lax}}});
   lm::Recogniser<lm::Fisherfaces> gallery(trained().model(), lm::detail::Roster(trained().people()),
                                           calibration, {});
   gallery.enrol("Ada", faces::draw({.people = 1, .first_person = 600}).samples);
@@ -110,16 +110,16 @@ TEST_CASE("somebody enrolled from a steady camera must be matched closely, even 
   CHECK(gallery.identify(photo(600)).person == "Ada");
 }
 
-TEST_CASE("a setting scores as its image does") {
-  const std::array settings{lm::setting_of(lm::thumbnail_of(photo(0)), {92, 112})};
-  const lm::Plane<float> large = lm::Resize{}.filter(settings[0].tones);
+TEST_CASE("a control image scores as its image does") {
+  const std::array controls{lm::control_image_of(lm::thumbnail_of(photo(0)), {92, 112})};
+  const lm::Plane<float> large = lm::Resize{}.filter(controls[0].tones);
   const lm::ImageView image(large.data(), {64, 64}, lm::PixelFormat::grey_float);
   const auto check = [&](const auto& model) {
-    const lm::Matrix<float> plain = model.score(lm::detail::ImageBatch(image), {});
-    CHECK((model.score_settings(settings, {}) - plain).norm() <= 0.03F * plain.norm());
+    const lm::Matrix<float> plain = model.score(lm::ImageBatch(image), {});
+    CHECK((model.score_controls(controls, {}) - plain).norm() <= 0.03F * plain.norm());
   };
-  check(trained().model());  // whose stages are affine
-  check(lm::train(lm::Lbph{}, faces::staff(), {.calibrate = false}).model());
+  check(trained().model().store());  // whose stages are affine
+  check(lm::train(lm::Lbph{}, faces::staff(), {.calibrate = false}).model().store());
 }
 
 TEST_CASE("noise and blank images are never named, and NaN is an error") {
@@ -139,7 +139,7 @@ TEST_CASE("noise and blank images are never named, and NaN is an error") {
 
 TEST_CASE("enrolment adds a person with no refit, and raises the threshold") {
   auto gallery = trained();
-  const lm::Enrolment report = gallery.enrol("Zoë 李", album(40));
+  const lm::Enrolment report = gallery.enrol("Zoë 李", photos_of(40));
   CHECK(report.new_person);
   CHECK(report.lookalikes.empty());
   CHECK(gallery.identify(photo(40)).candidates[0].person == "Zoë 李");
@@ -177,7 +177,7 @@ TEST_CASE("a model trained on small photos enrols photos of that size") {
 
 TEST_CASE("forgetting leaves no trace but the fit, and says so") {
   auto gallery = trained();
-  gallery.enrol("Ada", album(40));
+  gallery.enrol("Ada", photos_of(40));
   CHECK(!gallery.forget("Ada").shaped_the_fit);
   CHECK((lm::to_bytes(gallery) == lm::to_bytes(trained())));
 
@@ -192,7 +192,7 @@ TEST_CASE("forgetting leaves no trace but the fit, and says so") {
   while (!gallery.people().empty()) gallery.forget(gallery.people().front().name);
   gallery = lm::load<decltype(gallery)>(lm::to_bytes(gallery));
   CHECK(gallery.identify(photo(4)).verdict == Verdict::empty_gallery);
-  gallery.enrol("Ada", album(4));
+  gallery.enrol("Ada", photos_of(4));
   CHECK(gallery.identify(photo(4)).candidates[0].person == "Ada");
 }
 
@@ -316,13 +316,13 @@ TEST_CASE("a roster is a list of people, through any changes") {
     if (step % 3 == 0) person.floor = 0.25;
     roster.enrol({{i, person}}, [](const lm::TemplateCounts& /*after*/) {});
 
-    lm::TemplateCounts census;
+    lm::TemplateCounts counts;
     for (Index j = 0; j < std::ssize(plain); ++j) {
       CHECK((roster[j] == lm::detail::at(plain, j)));
       CHECK(roster.find_like(lm::detail::lower_case(roster[j].name)) == j);
-      census.count(roster[j], 1);
+      counts.add(roster[j].count(), 1);
     }
-    CHECK((lm::to_bytes(roster.census()) == lm::to_bytes(census)));
+    CHECK((lm::to_bytes(roster.counts()) == lm::to_bytes(counts)));
   }
 }
 

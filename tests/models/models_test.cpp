@@ -35,7 +35,7 @@ void check_kept(const std::filesystem::path& folder, std::string_view name, std:
   if (lm::format_version_of(path) == lm::format_version)
     CHECK((lm::detail::as_text(saved) == content_of(path)));
   std::vector probes{lm::read_image(kept / "clear.pgm"), lm::read_image(kept / "tiny.pgm")};
-  if (original.framing()) probes = {lm::read_image(folder / "portrait.pgm"), probes[1]};
+  if (original.quality().framing) probes = {lm::read_image(folder / "portrait.pgm"), probes[1]};
   // Landmarks carry a difference in rounding on to every later step of the embedding.
   const double allowed = original.model().kind().stages == Mention{"face-embedding"} ? 3e-2 : 2e-3;
 
@@ -67,7 +67,7 @@ TEST_CASE("the earlier default opens as a typed gallery too, and enrols today's 
 
   // As one that was trained on photos, which recorded the close framing.
   lm::Recogniser<lm::Standard> gallery(old.model(), lm::detail::Roster(old.people()), old.calibration(),
-                                       lm::Framing{});
+                                       {lm::Framing{}});
   gallery.enrol("Ada", lm::portrait(lm::testing::draw_face(70, 0)));
   CHECK(lm::identify_faces(gallery, lm::testing::draw_face(70, 1)).at(0).identity.person == "Ada");
 }

@@ -105,7 +105,7 @@ TEST_CASE("strangers are not named for wearing what somebody enrolled wears, in 
     for (AnyRecogniser gallery : galleries) {
       const auto wearing = [&](const lm::Faces& crops) {
         const lm::Faces worn = faces::changed(crops, change, /*seed=*/1);
-        return gallery.framing() ? lm::portraits(worn, {.everybody = false}, lm::InCrop{}) : worn;
+        return gallery.quality().framing ? lm::portraits(worn, {.everybody = false}, lm::InCrop{}) : worn;
       };
       gallery.enrol(wearing(drawn(16, 3, 2)));
       CHECK(faces::tally(gallery, wearing(drawn(200, 100, 1))).misnamed <= 0.02);
@@ -181,7 +181,7 @@ TEST_CASE("every gallery of photos takes both the loose framing and the close on
   const lm::Image photo = lm::testing::draw_face(3, 9);
   for (const char* method : {"default", "lbph"}) {
     AnyRecogniser gallery = lm::train_method(method, photos(0, 20, 0, 3));
-    CHECK((gallery.framing() == lm::Framing::loose()) == (method == lm::Standard::name));
+    CHECK((gallery.quality().framing == lm::Framing::loose()) == (method == lm::Standard::name));
     for (const lm::Framing& framing : {lm::Framing{}, lm::Framing::loose()})
       CHECK(gallery.identify(lm::portrait(photo, framing)).person == "synthetic-3");
     gallery.enrol("Ada", lm::portrait(lm::testing::draw_face(70, 0)));

@@ -148,7 +148,7 @@ TEST_CASE("LDA works with one sample a class, and says what works with one class
   const Matrix<float> coordinates = lm::Lda{}.fit(samples, labels).project(samples);
   CHECK(coordinates.rows() == 4);
   CHECK(coordinates.rowwise().norm().minCoeff() > 0);
-  CHECK_FAILS(InputError, "eigenfaces and lbph work with one", lm::Lda{}.fit(samples, std::vector<Index>(5)));
+  CHECK_FAILS(InputError, "at least two classes", lm::Lda{}.fit(samples, std::vector<Index>(5)));
   CHECK_FAILS(InputError, "positive shrinkage", lm::Lda{.shrinkage = 0}.fit(samples, labels));
 }
 
@@ -193,12 +193,8 @@ TEST_CASE("evenness gives every discriminant the same total spread") {
 }
 
 TEST_CASE("a pretrained subspace stands beside a fitted one, in the balance asked for") {
-  const lm::Matrix<float> weights = lm::Random(0).normal(24, 4);
-  const lm::Packed packed(weights);
-  const std::vector<lm::PackedColumn> columns = packed.columns();
-  CHECK(relative_error(wide(lm::unpack<float>(columns)), wide(weights)) < 0.03);
-
-  const lm::Beside both{lm::Lda{}, lm::Pretrained{columns}, 3.0};
+  const lm::LinearProjection<float> earlier(lm::Random(0).normal(24, 1), lm::Random(1).normal(24, 3));
+  const lm::Beside both{lm::Lda{}, lm::Pretrained{earlier}, 3.0};
   CHECK(lm::testing::check_subspace(both) == "");
   const auto data = lm::testing::Blobs{}.draw();
   const lm::Matrix<float> coordinates = both.fit(data.samples, data.labels).project(data.samples);

@@ -5,7 +5,7 @@
 
 #include <lineament/detect/given.hpp>
 #include <lineament/face/degradations.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/face/faces.hpp>
 #include <lineament/landmarks/built_in.hpp>
 
 namespace faces {

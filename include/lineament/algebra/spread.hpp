@@ -33,7 +33,7 @@ class Spread {
 
   void require_variation(Scalar scatter, const char* method) const {
     detail::require(scatter > noise_floor(), method, " needs at least two different samples, but the ",
-                    count(), " given do not vary; lbph works from a single photo");
+                    count(), " given do not vary");
   }
 
  private:

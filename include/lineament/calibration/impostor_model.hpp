@@ -1,5 +1,5 @@
-// The distribution of a stranger's mean cosine to one person's templates. No one threshold fits: photos from
-// one camera, or of people in one style of glasses, are all more alike. So the distribution moves with what
+// The distribution of a stranger's mean cosine to one person's templates. No one threshold fits: samples from
+// one sensor, or taken under the same conditions, are all more alike. So the distribution moves with what
 // the probe, the person and the rest of the gallery show.
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace lineament {
 
-/// The medians over pairs of templates of different people, which a misfiled photo does not move.
+/// The medians over pairs of templates of different people, which a misfiled sample does not move.
 struct ImpostorEvidence {
   Index people = 0;
   double score = 0;
@@ -29,11 +29,11 @@ struct ComparisonFeatures {
   /// Copies count once.
   Index templates = 1;
 
-  /// The length of the mean of their unit templates, which is near 1 if their photos are much alike.
+  /// The length of the mean of their unit templates, which is near 1 if their samples are much alike.
   double coherence = 1;
 
-  /// The lesser of the probe's and their photos': how unlike all that the embedding learned from both are, as
-  /// a z-score. What such images share, it has not learned to ignore.
+  /// The lesser of the probe's and their samples': how unlike all that the embedding learned from both are,
+  /// as a z-score. What such images share, it has not learned to ignore.
   double novelty = 0;
 };
 
@@ -46,7 +46,7 @@ struct ImpostorModel {
   /// The smallest false-accept rate that the weights are fitted for.
   static constexpr double least_rate = 1e-3;
 
-  /// About 19 in 20 ordinary photos are within this.
+  /// About 19 in 20 ordinary samples are within this.
   static constexpr double familiar_novelty = 0.5;
 
   static Terms terms(const ImpostorEvidence& gallery, const ComparisonFeatures& pair, double chance) {

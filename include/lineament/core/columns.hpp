@@ -2,11 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
-#include <lineament/core/types.hpp>
 
 namespace lineament {
 
@@ -36,7 +34,7 @@ namespace detail {
 /// in cache, and is never all held.
 template <class Scalar>
 Matrix<Scalar> in_stretches(Index rows, Index columns, Index stretch, const Execution& policy,
-                            const std::function<Matrix<Scalar>(Index, Index)>& part) {
+                            FunctionRef<Matrix<Scalar>(Index, Index)> part) {
   if (columns <= stretch) return part(0, columns);
   Matrix<Scalar> whole(rows, columns);
   policy.run_blocks(columns, stretch, [&](Index first, Index count) {

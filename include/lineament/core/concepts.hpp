@@ -3,13 +3,13 @@
 #pragma once
 
 #include <concepts>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/matcher_traits.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
@@ -125,10 +125,9 @@ auto fit_and_project(const Recipe& recipe, const Batch& batch, Labels labels, co
 ///  - `forget` erases a person, and those after move down by one.
 ///  - `score` has a row per person and a column per probe. Larger means more alike.
 ///  - A call that throws changes nothing.
-template <class Store, class Scalar = float>
+template <class Store, class Scalar = float, class Batch = Matrix<Scalar>>
 concept TemplateStore = std::copyable<Store> &&
-    requires(Store store, const Store frozen, const Matrix<Scalar> samples, Labels labels,
-             const Execution policy) {
+    requires(Store store, const Store frozen, const Batch samples, Labels labels, const Execution policy) {
   store.enrol(samples, labels, policy);
   store.forget(Index{});
   { frozen.people() } -> std::convertible_to<Index>;
@@ -136,55 +135,9 @@ concept TemplateStore = std::copyable<Store> &&
 };
 
 /// Learns from labelled samples how to compare. The result is a store with nobody in it yet.
-template <class Recipe, class Scalar = float>
-concept Matcher =
-    Supervised<Recipe, Matrix<Scalar>> && TemplateStore<ModelOf<Recipe, Matrix<Scalar>>, Scalar>;
-
-/// Two points that fix the scale of a store's scores.
-struct ScoreAnchors {
-  double identical = 0;  // between a sample and itself
-  double typical = 0;    // the mean between different training samples
-};
-
-/// A store whose scale moves from fit to fit states it, so that calibration can carry scores between fits.
-template <class Store>
-std::optional<ScoreAnchors> score_anchors(const Store& store) {
-  if constexpr (requires { store.score_anchors(); }) {
-    return store.score_anchors();
-  } else {
-    return std::nullopt;
-  }
-}
-
-/// A store in which a person's score depends on their own templates alone.
-template <class Store>
-concept Pairwise = Store::pairwise;
-
-/// A store that keeps more of its training samples than their templates. Any does, unless it denies it.
-template <class Store>
-concept Learning = !requires {
-  requires !Store::learns;
-};
-
-/// False for a store whose scores for strangers move as people come and go, so that no threshold holds.
-template <class Store>
-bool calibratable(const Store& store) {
-  if constexpr (requires { store.calibratable(); }) {
-    return store.calibratable();
-  } else {
-    return true;
-  }
-}
-
-/// The score that no probe can pass, if the store states one. Calibration is much tighter with it.
-template <class Store>
-std::optional<double> perfect_score(const Store& store) {
-  if constexpr (requires { store.perfect_score(); }) {
-    return store.perfect_score();
-  } else {
-    return std::nullopt;
-  }
-}
+/// `Batch` is `Planes<Scalar>` for a pipeline over images.
+template <class Recipe, class Scalar = float, class Batch = Matrix<Scalar>>
+concept Matcher = Supervised<Recipe, Batch> && TemplateStore<ModelOf<Recipe, Batch>, Scalar, Batch>;
 
 namespace detail {
 

@@ -3,14 +3,11 @@
 
 #include <algorithm>
 #include <concepts>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
 #include <lineament/core/columns.hpp>
 #include <lineament/core/errors.hpp>
 #include <lineament/core/random.hpp>
-#include <lineament/core/text.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
@@ -30,15 +27,6 @@ inline Index count_classes(Labels labels, Index samples, Index known = 0) {
   detail::require(gap == seen.end(), "expected labels numbered from 0 with none left out, but no sample has ",
                   known + (gap - seen.begin()));
   return known + std::ssize(seen);
-}
-
-/// A label for each name, numbered in the order in which they first appear.
-inline std::vector<Index> number_people(const std::vector<std::string>& names) {
-  std::unordered_map<std::string, Index> numbers;
-  std::vector<Index> labels;
-  for (const std::string& name : names)
-    labels.push_back(numbers.try_emplace(detail::canonical(name), std::ssize(numbers)).first->second);
-  return labels;
 }
 
 /// The numbers of the samples in each group.
@@ -64,13 +52,12 @@ struct Selection {
   std::vector<Index> labels;
   std::vector<Index> people;  // the old number for each new one
 
-  template <std::predicate<Index> Predicate>
-  Selection(Labels all, const Predicate& takes_person, Index first_label = 0)
+  /// Those of the people for whom `takes_person` holds. The new numbers start at `first_label`.
+  Selection(Labels all, detail::FunctionRef<bool(Index)> takes_person, Index first_label = 0)
       : Selection(all, detail::numbers_from(0, std::ssize(all)), takes_person, first_label) {}
 
   /// From among these samples alone.
-  template <class Predicate>
-  Selection(Labels all, const std::vector<Index>& among, const Predicate& takes_person,
+  Selection(Labels all, const std::vector<Index>& among, detail::FunctionRef<bool(Index)> takes_person,
             Index first_label = 0) {
     std::vector<Index> renumbered(detail::to_size(std::ranges::max(all) + 1), -1);
     for (const Index i : among) {

@@ -4,9 +4,6 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
 
 #include <lineament/core/execution.hpp>
 
@@ -26,17 +23,13 @@ using OnNote = std::function<void(const std::string&)>;
 
 namespace detail {
 
-/// `policy.collect`, with a report every so often.
-template <class Make>
-auto collect_reporting(std::string_view step, Index count, const Make& make, const OnProgress& progress,
-                       const Execution& policy) {
-  std::vector<std::invoke_result_t<Make, Index>> all;
+/// `policy.run`, with a report every so often.
+inline void run_reporting(std::string_view step, Index count, const OnProgress& progress,
+                          const Execution& policy, FunctionRef<void(Index)> body) {
   Execution().run_blocks(count, 64, [&](Index first, Index length) {
     if (progress) progress({step, first, count});
-    for (auto& result : policy.collect(length, [&](Index i) { return make(first + i); }))
-      all.push_back(std::move(result));
+    policy.run(length, [&](Index i) { body(first + i); });
   });
-  return all;
 }
 
 }  // namespace detail

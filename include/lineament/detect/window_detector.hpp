@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/core/memory.hpp>
 #include <lineament/detect/cascade.hpp>
 #include <lineament/detect/detection.hpp>
 #include <lineament/detect/search.hpp>
@@ -65,7 +64,6 @@ class WindowDetector {
             zoom * static_cast<double>(std::max(image.size().width, image.size().height)) <= max_image_side,
         "the ", image.size(), " image is too large to search for faces so small: raise the smallest size");
     const Size largest = zoomed(image.size(), zoom);
-    detail::expect_working_set(32 * detail::to_size(largest.area()));
     const std::vector<Plane<float>> levels = pyramid(grey_at(image, largest, policy), policy);
 
     const auto parts = policy.collect(std::ssize(levels), [&](Index i) {

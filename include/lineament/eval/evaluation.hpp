@@ -68,11 +68,10 @@ inline std::vector<Split> open_set_folds(Labels labels, Index folds, std::uint64
 
 /// Takes out each probe that is a copy of a training image, and returns how many there were.
 inline Index drop_copies(const Faces& faces, Split& split) {
-  const detail::ImageBatch batch(faces.samples);
   std::unordered_set<std::uint64_t> trained;
-  for (const Index i : split.train) trained.insert(batch.fingerprint(i));
-  return static_cast<Index>(
-      std::erase_if(split.test, [&](Index i) { return trained.contains(batch.fingerprint(i)); }));
+  for (const Index i : split.train) trained.insert(fingerprint_of(detail::at(faces.samples, i)));
+  return static_cast<Index>(std::erase_if(
+      split.test, [&](Index i) { return trained.contains(fingerprint_of(detail::at(faces.samples, i))); }));
 }
 
 namespace detail {

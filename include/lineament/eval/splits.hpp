@@ -9,7 +9,7 @@
 #include <lineament/core/columns.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/core/random.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/face/faces.hpp>
 
 namespace lineament {
 
@@ -77,9 +77,10 @@ inline std::vector<Split> k_fold(Labels labels, Index folds, SplitBy by = SplitB
 
 template <class Samples>
 Labelled<Samples> subset(const Labelled<Samples>& all, const std::vector<Index>& chosen) {
-  Labelled<Samples> some{.framing = all.framing};
+  Labelled<Samples> some;
   Index count = 0;
   if constexpr (ImageRange<Samples>) {
+    some.framing = all.framing;
     count = std::ssize(all.samples);
   } else {
     count = all.samples.cols();

@@ -26,8 +26,7 @@ inline Image evenly_lit(const Plane<float>& face) {
 /// A loose portrait, read back: which of its pixels the photo had, and the rest filled from the nearest.
 class VisiblePart {
  public:
-  explicit VisiblePart(const ImageView& portrait)
-      : image_(portrait.format() == PixelFormat::grey8 ? Image(portrait) : to_image(to_grey(portrait))) {
+  explicit VisiblePart(const ImageView& portrait) : image_(to_grey8(portrait)) {
     const Index width = image_.size().width;
     for (Index y = 0; y < image_.size().height; ++y) {
       std::uint8_t* const row = image_.row(y);

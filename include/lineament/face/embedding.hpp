@@ -1,12 +1,13 @@
 // From loose portraits to vectors: landmarks, descriptors, a subspace for each region, and a discriminant.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <lineament/face/region_subspaces.hpp>
-#include <lineament/match/metrics.hpp>
+#include <lineament/gallery/embedding_template.hpp>
 
 namespace lineament {
 
@@ -23,10 +24,25 @@ struct Embeddings {
   Vector<float> novelty;
 };
 
+/// Each face's embeddings, in 8 bits.
+inline std::vector<EmbeddingTemplate> templates_of(const Embeddings& faces) {
+  std::vector<EmbeddingTemplate> all(detail::to_size(faces.identity.cols()));
+  for (Index j = 0; j < std::ssize(all); ++j) {
+    EmbeddingTemplate& own = detail::at(all, j);
+    EmbeddingTemplate::identities.round(&faces.identity(0, j), own.identity.data());
+    EmbeddingTemplate::appearances.round(&faces.appearance(0, j), own.appearance.data());
+    own.novelty = faces.novelty[j];
+  }
+  return all;
+}
+
+/// Whether no quarter of the image is like a face. Such images all have nearly one embedding.
+inline bool is_faceless(const EmbeddingTemplate& code) { return code.novelty > 1.5F; }
+
 class FaceEmbedding {
  public:
-  static constexpr Index identity_length = 256;
-  static constexpr Index appearance_length = 128;
+  static constexpr Index identity_length = EmbeddingTemplate::identity_length;
+  static constexpr Index appearance_length = EmbeddingTemplate::appearance_length;
 
   FaceEmbedding(RegionSubspaces regions, QuantisedProjection<float> identity,
                 QuantisedProjection<float> appearance)
@@ -46,7 +62,7 @@ class FaceEmbedding {
                          [&](Index i) { return describer_.describe(detail::at(portraits, first + i)); }),
           policy);
       const auto put = [first](Matrix<float> vectors, Matrix<float>& to) {
-        Cosine::prepare(vectors, {});
+        for (Index j = 0; j < vectors.cols(); ++j) kernels::normalise(&vectors(0, j), vectors.rows());
         std::copy_n(vectors.data(), vectors.size(), &to(0, first));
       };
       put(identity_.project(codes.folded, policy), all.identity);

@@ -31,6 +31,9 @@ struct Framing {
     return {kept, detail::ceil_div(kept * size.height, size.width)};
   }
 
+  /// Whether a face in this framing can have that size.
+  [[nodiscard]] bool is_shape_of(Size image) const { return image == size_at(image.width); }
+
   /// Takes (-1/2, 0) and (1/2, 0) to the eyes of an aligned face.
   [[nodiscard]] Similarity eyes_in(Size image) const {
     return Similarity::of({centre_of(image).x, eye_height * static_cast<double>(image.height)},
@@ -43,7 +46,7 @@ struct Framing {
     const bool tiny = std::min(image.width, image.height) < least_located_side;
     if (tiny) return *this == loose() ? Framing{} : *this;
     for (const Framing& framing : {*this, loose(), Framing{}}) {
-      if (image == framing.size_at(image.width)) return framing;
+      if (framing.is_shape_of(image)) return framing;
     }
     detail::fail("expected an aligned face, as in training, got a ", image,
                  " image: pass a photo to identify_faces, or align it with portrait");

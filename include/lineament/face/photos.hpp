@@ -2,13 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
+#include <cstddef>
 #include <utility>
 #include <vector>
 
 #include <lineament/detect/built_in.hpp>
-#include <lineament/face/align.hpp>
-#include <lineament/gallery/results.hpp>
+#include <lineament/face/batch.hpp>
 
 namespace lineament {
 
@@ -35,10 +34,14 @@ inline Image align(const ImageView& photo, const Detection& face, const Framing&
 /// The face with at least twice the area of any other. Throws `NoPortrait` if there is none.
 inline Detection dominant(std::vector<Detection> faces) {
   detail::require<NoPortrait>(!faces.empty(), "no face was found");
-  std::ranges::stable_sort(faces, std::greater{}, [](const Detection& face) { return face.box.area(); });
-  detail::require<NoPortrait>(faces.size() == 1 || faces[0].box.area() >= 2 * faces[1].box.area(),
-                              "it shows ", faces.size(), " faces, and none is clearly the largest");
-  return std::move(faces.front());
+  const auto largest =
+      std::max_element(faces.begin(), faces.end(),
+                       [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); });
+  for (const Detection& other : faces) {
+    detail::require<NoPortrait>(&other == &*largest || largest->box.area() >= 2 * other.box.area(),
+                                "it shows ", faces.size(), " faces, and none is clearly the largest");
+  }
+  return std::move(*largest);
 }
 
 /// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
@@ -52,22 +55,25 @@ Image portrait(const ImageView& photo, const Framing& framing = Framing::loose()
 template <class Gallery>
 const Framing& framing_of(const Gallery& gallery) {
   detail::require(
-      gallery.framing().has_value(),
+      gallery.quality().framing.has_value(),
       "the model was trained on crops, whose framing is unknown, so it cannot take photos: give it crops "
       "framed as in training, or train it on photos");
-  return *gallery.framing();
+  return *gallery.quality().framing;
 }
 
-/// Every face in the photo, and who it is.
+/// Every face in the photo, and who it is: detect, align, encode, and then score and decide. Throws
+/// `InputError` if the gallery was trained on crops.
 template <class Gallery, Detector Detect = FaceDetector>
 std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& photo,
                                      const Detect& detector = face_detector(), Top top = {},
                                      const Execution& policy = {}) {
   const Framing& framing = framing_of(gallery);
   std::vector<Detection> places = detector.detect(photo, policy);
-  std::vector<Image> aligned = policy.collect(
-      std::ssize(places), [&](Index i) { return align(photo, detail::at(places, i), framing); });
-  std::vector<Identification> identities = gallery.identify(aligned, top, policy);
+  std::vector<Image> aligned = make_images(
+      std::ssize(places), policy, [&](Index i) { return align(photo, detail::at(places, i), framing); });
+  const FaceBatch encoded = gallery.encode(aligned, policy);
+  std::vector<Identification> identities = gallery.identify(encoded, top, policy);
+
   std::vector<SeenFace> faces;
   for (std::size_t i = 0; i < places.size(); ++i)
     faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});

@@ -7,10 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/progress.hpp>
-#include <lineament/core/text.hpp>
+#include <lineament/face/faces.hpp>
 #include <lineament/face/photos.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/gallery/names.hpp>
 
 namespace lineament {
 
@@ -30,59 +31,66 @@ struct PortraitOptions {
 
 namespace detail {
 
-/// photo_at(i) gives each photo in turn, so that few are held at once.
-template <class PhotoAt, Detector Detect>
-Faces portraits(const std::vector<std::string>& people, const std::vector<std::string>& sources,
-                const PhotoAt& photo_at, const PortraitOptions& options, const Detect& detector,
-                const Execution& policy) {
-  std::vector<std::string> faults(people.size());
+/// portrait_at(i) gives the face of each photo in turn, so that few photos are held at once.
+LINEAMENT_FUNCTION Portraits collect_portraits(const std::vector<std::string>& people,
+                                               const std::vector<std::string>& sources,
+                                               FunctionRef<Image(Index)> portrait_at,
+                                               const PortraitOptions& options, const Execution& policy);
+
+#if LINEAMENT_DEFINITIONS
+Portraits collect_portraits(const std::vector<std::string>& people, const std::vector<std::string>& sources,
+                            FunctionRef<Image(Index)> portrait_at, const PortraitOptions& options,
+                            const Execution& policy) {
   const auto source = [&](Index i) {
     return i < std::ssize(sources) ? at(sources, i) : text("photo ", i + 1);
   };
-  const auto take = [&](Index i) -> std::optional<Image> {
+  std::vector<std::optional<Image>> found(people.size());
+  std::vector<std::string> faults(people.size());
+  run_reporting("finding faces", std::ssize(people), options.progress, policy, [&](Index i) {
     try {
-      Image face = portrait(photo_at(i), options.framing, detector, policy);
+      Image face = portrait_at(i);
       require<NoPortrait>(shorter_side(face) >= options.least_side,
                           "its face is too small: ", shorter_side(face),
                           " pixels across once aligned, where ", options.least_side, " are needed");
-      return face;
+      at(found, i).emplace(std::move(face));
     } catch (const NoPortrait& error) {
       at(faults, i) = printable(text("left out ", source(i), ": ", error.what()));
-      return std::nullopt;
     }
-  };
-  Faces faces{.framing = options.framing};
-  Index i = 0;
-  for (std::optional<Image>& face :
-       collect_reporting("finding faces", std::ssize(people), take, options.progress, policy)) {
-    if (face) {
-      faces.samples.push_back(*std::move(face));
+  });
+
+  Portraits faces;
+  faces.framing = options.framing;
+  Numbering kept;
+  for (Index i = 0; i < std::ssize(people); ++i) {
+    if (at(found, i)) {
+      faces.samples.push_back(*std::move(at(found, i)));
       faces.people.push_back(at(people, i));
       faces.sources.push_back(source(i));
+      kept(at(people, i));
     } else if (options.notify) {
       options.notify(at(faults, i));
     }
-    ++i;
   }
-  const std::set<std::string> kept(faces.people.begin(), faces.people.end());
-  for (i = 0; options.everybody && i < std::ssize(people); ++i)
-    require<NoPortrait>(kept.contains(at(people, i)), '"', printable(at(people, i)),
+  const Index present = kept.count();
+  for (Index i = 0; options.everybody && i < std::ssize(people); ++i)
+    require<NoPortrait>(kept(at(people, i)) < present, '"', printable(at(people, i)),
                         "\" has no usable photo; ", at(faults, i));
   return faces;
 }
+#endif
 
 }  // namespace detail
 
 /// The dominant face of each photo, to `train` on. A photo with no face, or with no dominant one, is left
 /// out.
 template <ImageRange Photos, Detector Detect = FaceDetector>
-Faces portraits(const Labelled<Photos>& photos, const PortraitOptions& options = {},
-                const Detect& detector = face_detector(), const Execution& policy = {}) {
-  const detail::ImageBatch views(photos.samples);
+Portraits portraits(const Labelled<Photos>& photos, const PortraitOptions& options = {},
+                    const Detect& detector = face_detector(), const Execution& policy = {}) {
+  const ImageBatch views(photos.samples);
   detail::require(views.count() == std::ssize(photos.people), "expected a name for each of ", views.count(),
                   " photos, got ", photos.people.size());
-  return detail::portraits(
-      photos.people, photos.sources, [&](Index i) { return views[i]; }, options, detector, policy);
+  const auto portrait_at = [&](Index i) { return portrait(views[i], options.framing, detector, policy); };
+  return detail::collect_portraits(photos.people, photos.sources, portrait_at, options, policy);
 }
 
 }  // namespace lineament

@@ -71,8 +71,8 @@ class TrackHistory {
 
 /// A unit vector of the face's fine detail, which changes little from one frame to the next.
 inline Plane<float> appearance_of(const Image& aligned) {
-  const bool loose = aligned.size() == Framing::loose().size_at(aligned.size().width);
-  const Image face = loose ? reframed(aligned, Framing::loose(), Framing{}) : aligned;
+  const Image face =
+      Framing::loose().is_shape_of(aligned.size()) ? reframed(aligned, Framing::loose(), Framing{}) : aligned;
   Plane<float> appearance = LocalContrast{0.5, 1.5}.filter(resampled(to_grey(face), {32, 32}));
   kernels::normalise(appearance.data(), appearance.size());
   return appearance;

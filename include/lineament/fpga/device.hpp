@@ -14,6 +14,7 @@
 #include <lineament/execution/integer_jobs.hpp>
 #include <lineament/fpga/link.hpp>
 #include <lineament/fpga/residents.hpp>
+#include <lineament/pipeline/pipeline.hpp>
 
 namespace lineament::fpga {
 

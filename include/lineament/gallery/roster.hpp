@@ -1,9 +1,10 @@
 // The people of a gallery, in about 30 bytes each.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,18 +24,21 @@ class Roster {
   }
 
   [[nodiscard]] Index size() const { return std::ssize(entries_); }
-  [[nodiscard]] const TemplateCounts& census() const { return census_; }
+  [[nodiscard]] const TemplateCounts& counts() const { return counts_; }
 
   [[nodiscard]] std::string_view name(Index i) const {
     const std::uint32_t first = i == 0 ? 0 : at(entries_, i - 1).name_end;
     return std::string_view(names_).substr(first, at(entries_, i).name_end - first);
   }
 
+  [[nodiscard]] std::optional<double> floor(Index i) const {
+    const float own = at(entries_, i).floor;
+    return own == no_floor ? std::nullopt : std::optional<double>(own);
+  }
+
   [[nodiscard]] Person operator[](Index i) const {
     const Entry& entry = at(entries_, i);
-    Person person{std::string(name(i)), entry.trained, entry.added, entry.shadowed};
-    if (entry.floor != no_floor) person.floor = entry.floor;
-    return person;
+    return {std::string(name(i)), entry.trained, entry.added, entry.degraded, floor(i)};
   }
 
   /// The number of the person whose name is this once `folded`, or the next free one.
@@ -46,45 +50,43 @@ class Roster {
     return i;
   }
 
-  /// Likewise, for the same `canonical` name.
+  /// Likewise, for the same `canonical_name` name.
   [[nodiscard]] Index find(std::string_view wanted) const {
     const Index like = find_like(wanted);
-    return like < size() && canonical(name(like)) == canonical(wanted) ? like : size();
+    return like < size() && canonical_name(name(like)) == canonical_name(wanted) ? like : size();
   }
 
   /// A person's number, and all that they now have. The next free numbers, in order, add people.
   using Changes = std::vector<std::pair<Index, Person>>;
 
-  /// These two call also(the census to be), and change nothing unless it succeeds.
-  template <class Also>
-  void enrol(const Changes& changes, const Also& also) {
-    TemplateCounts census = census_;
+  /// These two call also(the counts to be), and change nothing unless it succeeds.
+  void enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also) {
+    TemplateCounts counts = counts_;
     std::string names;
     std::vector<Entry> entries;
     for (const auto& [i, person] : changes) {
-      if (i < size()) census.count((*this)[i], -1);
+      if (i < size()) counts.add((*this)[i].count(), -1);
       if (i >= size()) names += person.name;
-      census.count(person, 1);
+      counts.add(person.count(), 1);
       entries.push_back(
           entry_of(person, i < size() ? at(entries_, i).name_end : names_.size() + names.size()));
     }
     make_room(names_, names.size());
     make_room(entries_, entries.size());
-    also(census);
+    also(counts);
 
     names_ += names;
     auto entry = entries.begin();
     for (const auto& [i, person] : changes)
       (i < size() ? at(entries_, i) : entries_.emplace_back()) = *entry++;
-    census_ = std::move(census);
+    counts_ = std::move(counts);
   }
 
   /// No trace of the name is left in this roster's memory.
-  template <class Also>
-  void forget(Index i, const Also& also) {
-    TemplateCounts census = census_;
-    census.count((*this)[i], -1);
-    also(census);
+  void forget(Index i, FunctionRef<void(const TemplateCounts&)> also) {
+    TemplateCounts counts = counts_;
+    counts.add((*this)[i].count(), -1);
+    also(counts);
 
     const std::size_t length = name(i).size();
     names_.erase(at(entries_, i).name_end - length, length)
@@ -92,7 +94,7 @@ class Roster {
         .resize(names_.size() - length);
     entries_.erase(entries_.begin() + i);
     for (; i < size(); ++i) at(entries_, i).name_end -= static_cast<std::uint32_t>(length);
-    census_ = std::move(census);
+    counts_ = std::move(counts);
   }
 
   void save(Writer& out) const {
@@ -117,7 +119,7 @@ class Roster {
     std::uint32_t key;
     std::int32_t trained;
     std::int32_t added;
-    std::int32_t shadowed;
+    std::int32_t degraded;
     float floor;
   };
 
@@ -129,17 +131,17 @@ class Roster {
     require(name_end <= std::numeric_limits<std::uint32_t>::max(), "expected at most 4 GiB of names");
     return {static_cast<std::uint32_t>(name_end),       key_of(folded(person.name)),
             static_cast<std::int32_t>(person.trained),  static_cast<std::int32_t>(person.added),
-            static_cast<std::int32_t>(person.shadowed), static_cast<float>(person.floor.value_or(no_floor))};
+            static_cast<std::int32_t>(person.degraded), static_cast<float>(person.floor.value_or(no_floor))};
   }
 
   void add(const Person& person) {
     entries_.push_back(entry_of(person, (names_ += person.name).size()));
-    census_.count(person, 1);
+    counts_.add(person.count(), 1);
   }
 
   std::string names_;
   std::vector<Entry> entries_;
-  TemplateCounts census_;
+  TemplateCounts counts_;
 };
 
 }  // namespace lineament::detail

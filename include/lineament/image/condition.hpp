@@ -46,6 +46,9 @@ inline constexpr ByCondition<std::string_view> condition_names{
     {"clear", "shadowed", "20 pixels", "12 pixels", "8 pixels", "6 pixels"}};
 inline constexpr ByCondition<Index> least_sides{{32, 32, 20, 12, 8, 6}};
 
+/// The least shorter side at which an image still scores as one with this side does.
+constexpr Index least_side_like(Index side) { return std::min(least_sides[Condition::clear], side * 3 / 4); }
+
 /// The condition that a shorter side alone gives.
 constexpr Condition size_condition(Index side) {
   for (const Condition condition : conditions) {
@@ -54,7 +57,7 @@ constexpr Condition size_condition(Index side) {
   return conditions.back();
 }
 
-/// Whether three tenths of the middle of the face have under a third of the light of its brightest tenth.
+/// Whether three tenths of the middle of the image have under a third of the light of its brightest tenth.
 inline bool is_shadowed(const Plane<float>& thumbnail) {
   std::vector<float> tones;
   const Index top = thumbnail.rows() * 3 / 16;

@@ -115,4 +115,9 @@ Image to_image(const Plane<Scalar>& grey) {
   return image;
 }
 
+/// A copy in 8-bit grey.
+inline Image to_grey8(const ImageView& image) {
+  return image.format() == PixelFormat::grey8 ? Image(image) : to_image(to_grey(image));
+}
+
 }  // namespace lineament

@@ -11,8 +11,9 @@
 namespace lineament {
 
 /// The images plane_at(0), ..., plane_at(count - 1), for a count above 0.
-template <class Scalar, class PlaneAt>
-Planes<Scalar> gather_planes(Index count, const PlaneAt& plane_at, const Execution& policy = {}) {
+template <class Scalar>
+Planes<Scalar> gather_planes(Index count, detail::FunctionRef<Plane<Scalar>(Index)> plane_at,
+                             const Execution& policy = {}) {
   detail::require(count >= 1, "expected at least one image, got none");
   const Plane<Scalar> first = plane_at(0);
   Planes<Scalar> planes{{first.cols(), first.rows()}, Matrix<Scalar>(first.size(), count)};
@@ -25,6 +26,23 @@ Planes<Scalar> gather_planes(Index count, const PlaneAt& plane_at, const Executi
   keep(0, first);
   policy.run(count - 1, [&](Index i) { keep(i + 1, plane_at(i + 1)); });
   return planes;
+}
+
+/// The columns vector_at(0), ..., vector_at(count - 1), for a count above 0.
+template <class Scalar>
+Matrix<Scalar> gather_vectors(Index count, detail::FunctionRef<Vector<Scalar>(Index)> vector_at,
+                              const Execution& policy = {}) {
+  detail::require(count >= 1, "expected at least one image, got none");
+  const Vector<Scalar> first = vector_at(0);
+  Matrix<Scalar> vectors(first.size(), count);
+  const auto keep = [&](Index i, const Vector<Scalar>& vector) {
+    detail::require(vector.size() == first.size(), "expected descriptors of one length, got ", first.size(),
+                    " and ", vector.size(), ": put a Resize first");
+    std::copy_n(vector.data(), vector.size(), vectors.data() + i * vector.size());
+  };
+  keep(0, first);
+  policy.run(count - 1, [&](Index i) { keep(i + 1, vector_at(i + 1)); });
+  return vectors;
 }
 
 /// Each of a sequence of images or views, in grey and `resampled`.

@@ -46,8 +46,8 @@ inline bool is_noise(Plane<float> thumbnail) {
   return together <= 2 * least_correlation * kernels::dot(pixels, pixels, thumbnail.size());
 }
 
-/// What is left of an image without its face: the light and the background.
-struct Setting {
+/// What is left of an image without its face: the light and the background. It should match nobody.
+struct ControlImage {
   static constexpr Index side = 4;
 
   Plane<float> tones;  // side x side
@@ -55,10 +55,10 @@ struct Setting {
 };
 
 /// A tone stands for at least 4 by 4 pixels, or it would keep too much of a tiny face.
-inline Setting setting_of(const Plane<float>& thumbnail, Size size) {
+inline ControlImage control_image_of(const Plane<float>& thumbnail, Size size) {
   const Resize coarse{detail::ceil_div(thumbnail.cols(), 4), detail::ceil_div(thumbnail.rows(), 4),
                       Resampling::area};
-  return {Resize{Setting::side, Setting::side}.filter(coarse.filter(thumbnail)), size};
+  return {Resize{ControlImage::side, ControlImage::side}.filter(coarse.filter(thumbnail)), size};
 }
 
 }  // namespace lineament

@@ -14,6 +14,7 @@
 #include <stb_easy_font.h>
 
 #include <lineament/core/text.hpp>
+#include <lineament/gallery/names.hpp>
 #include <lineament/image/colour.hpp>
 #include <lineament/image/geometry.hpp>
 
@@ -29,9 +30,10 @@ namespace detail {
 
 /// The font has only ASCII. Latin letters lose their accents, and other scripts give nothing.
 inline std::optional<std::string> in_ascii(std::string_view label) {
-  constexpr std::u32string_view whole_letters = U"ÆÐØÞßæðøþĐđĦħıĲĳĸĿŀŁłŉŊŋŒœŦŧſ";  // which `canonical` leaves
+  constexpr std::u32string_view whole_letters =
+      U"ÆÐØÞßæðøþĐđĦħıĲĳĸĿŀŁłŉŊŋŒœŦŧſ";  // which `canonical_name` leaves
   constexpr std::string_view nearest = "ADOPsadopDdHhiIikLlLlnNnOoTts";
-  const std::string spelled = canonical(label);
+  const std::string spelled = canonical_name(label);
   std::string ascii;
   for (std::string_view text = spelled; !text.empty();) {
     const char32_t code = take_character(text).value_or(0);

@@ -9,25 +9,12 @@
 #include <vector>
 
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/person.hpp>
+#include <lineament/gallery/names.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/serial/files.hpp>
 
 namespace lineament::detail {
-
-/// By its extension, so that a damaged photo is reported and not passed over, or else by its content.
-inline bool is_meant_as_image(const std::filesystem::path& path) {
-  if (is_one_of(lower_case(path.extension().string()),
-                {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam", ".jp2",
-                 ".jxl", ".tga"})) {
-    return true;
-  }
-  return std::filesystem::is_regular_file(path) && blaming(path.string(), [&] {
-           std::ifstream in = open_file(path);
-           return !sniff(as_text(read_start(in))).name.empty();
-         });
-}
 
 /// In the order of their names, without what file managers and archivers leave behind.
 inline std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder) {

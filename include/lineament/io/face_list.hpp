@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/person.hpp>
+#include <lineament/gallery/names.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/io/table.hpp>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 #include <lineament/eval/chart.hpp>
 #include <lineament/eval/summary.hpp>
 #include <lineament/io/write_image.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament {
 namespace detail {
@@ -152,6 +154,27 @@ inline std::string html_report(std::span<const Evaluation> results, const Faces&
             detail::threshold_chart(result.trials) + detail::worst_confusions(result, faces) + "</section>\n";
   }
   return page + "</html>\n";
+}
+
+/// Throws `InputError` unless the name ends in .html or .htm, in a folder that exists. A slip then costs no
+/// other file, and can be caught before a long evaluation.
+inline void require_report_path(const std::filesystem::path& path) {
+  const std::filesystem::path whole = std::filesystem::absolute(path);
+  detail::require(detail::is_one_of(detail::lower_case(whole.extension().string()), {".html", ".htm"}) &&
+                      std::filesystem::is_directory(whole.parent_path()) &&
+                      !std::filesystem::is_directory(whole),
+                  "expected a report whose name ends in .html, in a folder that exists, got ", path.string());
+}
+
+/// Replaces the file with an `html_report`, or throws `FileError`. It shows names and faces, so only its
+/// owner can read it.
+inline void save_html_report(const std::filesystem::path& path, std::span<const Evaluation> results,
+                             const Faces& faces, std::string_view protocol) {
+  require_report_path(path);
+  const std::string page = html_report(results, faces, protocol);
+  detail::blaming(path.string(), [&] {
+    detail::replace_file(path, [&](const ByteSink& sink) { sink(std::as_bytes(std::span(page))); });
+  });
 }
 
 }  // namespace lineament

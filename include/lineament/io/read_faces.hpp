@@ -9,7 +9,7 @@
 
 #include <lineament/core/execution.hpp>
 #include <lineament/core/progress.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/face/faces.hpp>
 #include <lineament/image/cutout.hpp>
 #include <lineament/io/face_folder.hpp>
 #include <lineament/io/face_list.hpp>
@@ -46,12 +46,13 @@ inline Faces without_images(const std::vector<FaceFile>& files) {
   return faces;
 }
 
-template <class Keep>
-Faces read_each(const std::vector<FaceFile>& files, const OnProgress& progress, const Execution& policy,
-                const Keep& keep) {
+inline Faces read_each(const std::vector<FaceFile>& files, const OnProgress& progress,
+                       const Execution& policy, FunctionRef<Image(Image)> keep) {
+  std::vector<std::optional<Image>> images(files.size());
+  run_reporting("reading", std::ssize(files), progress, policy,
+                [&](Index i) { at(images, i).emplace(keep(read_image(at(files, i).path))); });
   Faces faces = without_images(files);
-  const auto read = [&](Index i) { return keep(read_image(at(files, i).path)); };
-  faces.samples = collect_reporting("reading", std::ssize(files), read, progress, policy);
+  for (std::optional<Image>& image : images) faces.samples.push_back(*std::move(image));
   return faces;
 }
 

@@ -78,4 +78,18 @@ inline Image read_image(const std::filesystem::path& path) {
   });
 }
 
+/// Whether a file is meant as an image. Its extension counts first, so that a damaged photo is reported and
+/// not passed over, and then its content.
+inline bool is_meant_as_image(const std::filesystem::path& path) {
+  if (detail::is_one_of(detail::lower_case(path.extension().string()),
+                        {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam",
+                         ".jp2", ".jxl", ".tga"})) {
+    return true;
+  }
+  return std::filesystem::is_regular_file(path) && detail::blaming(path.string(), [&] {
+           std::ifstream in = detail::open_file(path);
+           return !detail::sniff(detail::as_text(detail::read_start(in))).name.empty();
+         });
+}
+
 }  // namespace lineament

@@ -11,16 +11,17 @@ namespace lineament {
 
 /// As `portraits(read_faces(files))`, but the photos are never all held at once.
 template <Detector Detect = FaceDetector>
-Faces read_portraits(const std::vector<FaceFile>& files, const PortraitOptions& options = {},
-                     const Detect& detector = face_detector(), const Execution& policy = {}) {
+Portraits read_portraits(const std::vector<FaceFile>& files, const PortraitOptions& options = {},
+                         const Detect& detector = face_detector(), const Execution& policy = {}) {
   const Faces listed = detail::without_images(files);
-  return detail::portraits(
-      listed.people, listed.sources, [&](Index i) { return read_image(detail::at(files, i).path); }, options,
-      detector, policy);
+  const auto portrait_at = [&](Index i) {
+    return portrait(read_image(detail::at(files, i).path), options.framing, detector, policy);
+  };
+  return detail::collect_portraits(listed.people, listed.sources, portrait_at, options, policy);
 }
 
-inline Faces read_portraits(const std::filesystem::path& source, const PortraitOptions& options = {},
-                            const Execution& policy = {}) {
+inline Portraits read_portraits(const std::filesystem::path& source, const PortraitOptions& options = {},
+                                const Execution& policy = {}) {
   return read_portraits(list_faces(source), options, face_detector(), policy);
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/execution/integer_jobs.hpp>
 #include <lineament/kernels/byte_term.hpp>
 #include <lineament/kernels/tiles.hpp>
 

@@ -51,7 +51,7 @@ class CodedRows {
     for (Index row = first; row < end; row += height)
       worst_rounding_ = std::max(worst_rounding_,
                                  std::ranges::max(code_panel(exact, row, codes_, &detail::at(biases_, row))));
-    rename(std::as_bytes(std::span(codes_.row(first), detail::to_size((end - first) * codes_.depth()))));
+    record(std::as_bytes(std::span(codes_.row(first), detail::to_size((end - first) * codes_.depth()))));
   }
 
   /// The last row takes its place.
@@ -60,7 +60,7 @@ class CodedRows {
     detail::at(biases_, row) = last;
     last = 0;
     codes_.erase(row);
-    rename(std::as_bytes(std::span(&row, 1)));
+    record(std::as_bytes(std::span(&row, 1)));
   }
 
   /// The `top` nearest for each probe, from 1 to all of them.
@@ -124,10 +124,9 @@ class CodedRows {
   }
 
   /// The identity is a checksum of every change so far.
-  void rename(std::span<const std::byte> change) {
-    const std::array<std::uint64_t, 4> parts{identity_, detail::checksum(change),
-                                             detail::to_size(codes_.rows()), detail::to_size(codes_.depth())};
-    identity_ = detail::checksum(std::as_bytes(std::span(parts)));
+  void record(std::span<const std::byte> change) {
+    identity_ = detail::chained_checksum(identity_, {detail::checksum(change), detail::to_size(codes_.rows()),
+                                                     detail::to_size(codes_.depth())});
   }
 
   Panels<Quad> codes_;

@@ -22,7 +22,7 @@ class BayesianMetric {
   using Density = DifferenceDensity<Scalar>;
 
  public:
-  static constexpr bool learns = true;
+  static constexpr bool fitted = true;
 
   /// `densities` holds the intrapersonal one, and for the posterior the extrapersonal one too.
   BayesianMetric(Vector<Scalar> mean, std::vector<Density> densities, ScoreAnchors anchors)

@@ -11,17 +11,18 @@
 namespace lineament {
 
 template <class Store, class Scalar>
-class EitherSignStore {
+class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts()> {
  public:
-  static constexpr bool pairwise = Pairwise<Store>;
-  static constexpr bool learns = Learning<Store>;
-
   explicit EitherSignStore(Store store) : store_(std::move(store)) {}
 
   [[nodiscard]] Index people() const { return store_.people(); }
-  [[nodiscard]] bool calibratable() const { return lineament::calibratable(store_); }
-  [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(store_); }
-  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const { return lineament::score_anchors(store_); }
+  [[nodiscard]] bool calibratable() const requires MayDrift<Store> { return lineament::calibratable(store_); }
+  [[nodiscard]] std::optional<double> perfect_score() const requires Bounded<Store> {
+    return lineament::perfect_score(store_);
+  }
+  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const requires Anchored<Store> {
+    return lineament::score_anchors(store_);
+  }
 
   void enrol(const Matrix<Scalar>& samples, Labels labels, const Execution& policy = {}) {
     store_.enrol(samples, labels, policy);

@@ -1,6 +1,10 @@
-// What `NearestNeighbour` compares by. A metric's `scores` compares every template with every probe, and
-// is larger for more alike. It may also `prepare` each template and probe, state its `perfect_score`, and
-// give the `best_beyond` a distance between prepared samples, which lets a search pass most templates over.
+// What `NearestNeighbour` compares by. Every metric has these members:
+//   scores(templates, probes, policy)  compares each template with each probe; larger is more alike
+//   perfect_score()                    bounds the scores
+//   fitted                             says whether it derives from training samples, and so has
+//   score_anchors()
+// It may also `prepare` each template and probe, and give `best_beyond(distance)`: the best score of prepared
+// samples that are further apart than that. A search can then pass most templates over.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +23,7 @@ namespace lineament {
 /// Minus the distance.
 struct Euclidean {
   static constexpr std::string_view name = "euclidean";
+  static constexpr bool fitted = false;
   static constexpr double perfect_score() { return 0; }
   static constexpr double best_beyond(double distance) { return -distance; }
 
@@ -38,6 +43,7 @@ struct SummedEuclidean {
   Index run = 64;
 
   static constexpr std::string_view name = "summed-euclidean";
+  static constexpr bool fitted = false;
   static constexpr double perfect_score() { return 0; }
 
   template <class Scalar>
@@ -60,6 +66,7 @@ struct SummedEuclidean {
 /// The cosine of the angle, and 0 for a zero vector.
 struct Cosine {
   static constexpr std::string_view name = "cosine";
+  static constexpr bool fitted = false;
   static constexpr double perfect_score() { return 1; }
   static constexpr double best_beyond(double distance) { return 1 - distance * distance / 2; }
 
@@ -82,6 +89,7 @@ struct Cosine {
 /// not shrink with it, and the rest is a margin.
 struct WaryCosine {
   static constexpr std::string_view name = "wary-cosine";
+  static constexpr bool fitted = false;
   static constexpr double perfect_score() { return 1; }
 
   /// The direction, and then the norm.
@@ -114,6 +122,7 @@ struct WaryCosine {
 /// Minus the sum of (a - b)^2 / (a + b), for histograms.
 struct ChiSquare {
   static constexpr std::string_view name = "chi-square";
+  static constexpr bool fitted = false;
   static constexpr double perfect_score() { return 0; }
 
   template <class Scalar>

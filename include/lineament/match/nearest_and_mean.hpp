@@ -13,11 +13,9 @@
 namespace lineament {
 
 template <class Scalar>
-class NearestAndMeanStore {
+class NearestAndMeanStore : public Declares<MatcherTraits{
+                                .pairwise = true, .learns = false, .bounded = true, .finds_top_k = true}> {
  public:
-  static constexpr bool pairwise = true;
-  static constexpr bool learns = false;
-
   NearestAndMeanStore(Neighbours<Cosine, Scalar> nearest, Matrix<Scalar> sums)
       : nearest_(std::move(nearest)) {
     detail::require(sums.cols() == people() && sums.rows() == nearest_.length(), "expected a mean of ",

@@ -21,11 +21,13 @@ namespace lineament {
 
 /// The store of any matcher whose metric compares two samples at a time.
 template <class Metric, class Scalar>
-class Neighbours {
+class Neighbours : public Declares<MatcherTraits{.pairwise = true,
+                                                 .learns = Metric::fitted,
+                                                 .bounded = true,
+                                                 .anchored = Metric::fitted,
+                                                 .finds_top_k = true,
+                                                 .scores_one = true}> {
  public:
-  static constexpr bool pairwise = true;
-  static constexpr bool learns = requires { requires Metric::learns; };
-
   /// For samples of `length` values.
   explicit Neighbours(Index length, Metric metric = {}) : length_(length), metric_(std::move(metric)) {
     detail::require(length >= 1, "expected templates of at least 1 value, got ", length);
@@ -34,9 +36,9 @@ class Neighbours {
 
   [[nodiscard]] Index length() const { return length_; }
   [[nodiscard]] Index people() const { return labels_.people(); }
-  [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(metric_); }
-  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const {
-    return lineament::score_anchors(metric_);
+  [[nodiscard]] std::optional<double> perfect_score() const { return metric_.perfect_score(); }
+  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const requires(Metric::fitted) {
+    return metric_.score_anchors();
   }
 
   void enrol(const MatrixView<Scalar>& samples, Labels labels, const Execution& policy = {}) {
@@ -58,7 +60,7 @@ class Neighbours {
   [[nodiscard]] Matrix<Scalar> score_of(Index person, const MatrixView<Scalar>& probes,
                                         const Execution& policy = {}) const {
     const auto own = templates_.select(labels_.templates_of(person));
-    return metric_.scores(own, MatrixView<Scalar>(prepared(probes, policy)), policy).colwise().maxCoeff();
+    return compare(own, prepared(probes, policy), policy).colwise().maxCoeff();
   }
 
   /// Whether `top_k` goes by the codes.
@@ -70,7 +72,7 @@ class Neighbours {
   [[nodiscard]] std::vector<TopK> top_k(const MatrixView<Scalar>& probes, Index top,
                                         const Execution& policy = {}) const {
     const Matrix<Scalar> ready = prepared(probes, policy);
-    if constexpr (bounded) {
+    if constexpr (has_bound) {
       if (prefilters(ready.cols(), top, policy)) return prefiltered(ready, std::min(top, people()), policy);
     }
     return top_k_in(score_all(ready, policy), top);
@@ -91,10 +93,10 @@ class Neighbours {
   }
 
  private:
-  static constexpr bool bounded = requires { Metric::best_beyond(0.0); };
+  static constexpr bool has_bound = requires { Metric::best_beyond(0.0); };
 
   [[nodiscard]] bool coded() const {
-    return bounded && templates_.depth() <= kernels::CodedRows<Scalar>::max_depth;
+    return has_bound && templates_.depth() <= kernels::CodedRows<Scalar>::max_depth;
   }
 
   /// A stretch at a time, so that there is never a second copy of them all.
@@ -114,9 +116,13 @@ class Neighbours {
   }
 
   [[nodiscard]] Matrix<Scalar> score_all(const MatrixView<Scalar>& ready, const Execution& policy) const {
-    if (ready.cols() == 0)
-      return Matrix<Scalar>(people(), 0);  // a metric may take rows of it, at offsets from null
-    return labels_.best<Scalar>(metric_.scores(templates_, ready, policy));
+    return labels_.best<Scalar>(compare(templates_, ready, policy));
+  }
+
+  /// A metric is never given an empty matrix, whose rows it might take at offsets from null.
+  [[nodiscard]] Matrix<Scalar> compare(const kernels::Panels<Scalar>& templates,
+                                       const MatrixView<Scalar>& ready, const Execution& policy) const {
+    return ready.cols() == 0 ? Matrix<Scalar>(templates.rows(), 0) : metric_.scores(templates, ready, policy);
   }
 
   /// More templates leave more within the rounding. A device is quickest with the short list that it can
@@ -152,8 +158,8 @@ class Neighbours {
     return found;
   }
 
-  /// Scores ever more of the list, until the last of the leaders beats whatever the rest can score. Failing
-  /// that, it gives nobody.
+  /// Scores ever more of the list, until the last of the candidates beats whatever the rest can score.
+  /// Failing that, it gives nobody.
   [[nodiscard]] TopK settled(const kernels::Shortlist& list, const MatrixView<Scalar>& probe, Index top,
                              const Execution& policy) const {
     const double rounding = 4 * static_cast<double>(templates_.depth() + 4) *

@@ -51,7 +51,7 @@ struct LinearSvm {
 /// Keeps the templates, and after each change solves again those machines whose margin it touched. So the
 /// machines are always those of the people enrolled now.
 template <class Scalar>
-class SvmStore {
+class SvmStore : public Declares<MatcherTraits{.bounded = true, .may_drift = true}> {
  public:
   SvmStore(LinearSvm options, Vector<Scalar> mean, Vector<Scalar> variances)
       : options_(options),

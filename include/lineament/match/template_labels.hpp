@@ -71,7 +71,7 @@ class TemplateLabels {
     for (Index i = 0; i < scores.rows(); ++i)
       people.push_back({detail::at(labels_, detail::at(some, i)), static_cast<double>(scores(i))});
     std::ranges::sort(people, {},
-                      [](ScoredPerson leader) { return std::pair(leader.person, -leader.score); });
+                      [](ScoredPerson candidate) { return std::pair(candidate.person, -candidate.score); });
     people.erase(std::unique(people.begin(), people.end(),
                              [](ScoredPerson a, ScoredPerson b) { return a.person == b.person; }),
                  people.end());

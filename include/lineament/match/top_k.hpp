@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/matcher_traits.hpp>
 
 namespace lineament {
 
@@ -49,7 +50,7 @@ std::vector<TopK> top_k_in(const Matrix<Scalar>& scores, Index top) {
   return all;
 }
 
-/// search(the numbers of the probes with no leaders yet) gives theirs.
+/// search(the numbers of the probes with no candidates yet) gives theirs.
 template <class Search>
 void fill_gaps(std::vector<TopK>& found, const Search& search) {
   std::vector<Index> open = detail::numbers_from(0, std::ssize(found));
@@ -59,21 +60,20 @@ void fill_gaps(std::vector<TopK>& found, const Search& search) {
   for (TopK& more : search(open)) detail::at(found, *probe++) = std::move(more);
 }
 
-/// The `top` best people for each probe. A store may offer this as a member, if it can spare scoring
-/// everybody.
+/// The `top` best people for each probe, by the store's own shortcut if it declares one.
 template <class Store, class Probes>
 std::vector<TopK> top_k(const Store& store, const Probes& probes, Index top, const Execution& policy) {
-  if constexpr (requires { store.top_k(probes, top, policy); }) {
+  if constexpr (FindsTopK<Store>) {
     return store.top_k(probes, top, policy);
   } else {
     return top_k_in(store.score(probes, policy), top);
   }
 }
 
-/// One person's row of the scores. A store may offer this as a member too.
+/// One person's row of the scores. Likewise.
 template <class Store, class Probes>
 auto score_of(const Store& store, Index person, const Probes& probes, const Execution& policy) {
-  if constexpr (requires { store.score_of(person, probes, policy); }) {
+  if constexpr (ScoresOne<Store>) {
     return store.score_of(person, probes, policy);
   } else {
     auto scores = store.score(probes, policy);

@@ -28,7 +28,7 @@ Gallery<Model> shard_of(Gallery<Model> whole, const Communicator& processes = Co
   return whole;
 }
 
-/// From the answers of two shards. The leader's shard has judged.
+/// From the answers of two shards. The best candidate's shard has judged.
 inline Identification joined(Identification best, Identification other) {
   if (other.candidates.empty()) return best;
   if (best.candidates.empty()) return other;
@@ -50,10 +50,11 @@ std::vector<Identification> identify(const Gallery<Model>& shard, const Probes& 
                 "lineament: a sharded gallery needs a matcher that scores each person alone");
   const std::uint64_t training = detail::checksum(to_bytes(shard.calibration()));
   TemplateCounts everybody;
-  for (const auto& [their_training, census] : processes.gather(std::tuple{training, shard.census()})) {
+  for (const auto& [their_training, counts] :
+       processes.gather(std::tuple{training, shard.template_counts()})) {
     detail::require(their_training == training,
                     "expected shards of one trained gallery, at one false-accept rate");
-    everybody.merge(census);
+    everybody.merge(counts);
   }
 
   std::tuple<std::vector<Identification>, std::optional<std::string>> own;

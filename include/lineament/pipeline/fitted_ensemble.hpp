@@ -1,4 +1,4 @@
-// An ensemble once fitted, and how it is fitted.
+// An ensemble once fitted.
 #pragma once
 
 #include <algorithm>
@@ -9,37 +9,49 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/gallery/trainer.hpp>
-#include <lineament/pipeline/ensemble.hpp>
+#include <lineament/pipeline/pipeline.hpp>
 
 namespace lineament {
 namespace detail {
 
-template <class Model>
+template <class Scalar, class Recipe>
 struct FittedMember {
+  using Model = FittedPipeline<Scalar, PipelineOf<Recipe>>;
+
   Model model;
   ByCondition<double> weights;
   bool ignores_light;
 
-  void save(Writer& out) const { out.write(model, weights, ignores_light); }
+  void save(Writer& out) const { out.write(kind_of<Recipe, Scalar>(), model, weights, ignores_light); }
+
   static FittedMember load(Reader& in) {
+    kind_of<Recipe, Scalar>().require_next(in);
     FittedMember member{in.read<Model>(), in.read<ByCondition<double>>(), in.read<bool>()};
-    if (in.version() == 1) in.read<bool>();  // whether it was the witness of recipes/earlier_default.hpp
+    if (in.version() == 1) in.read<bool>();  // whether it was the referee of recipes/earlier_default.hpp
     return member;
   }
 };
 
+template <class... Models>
+inline constexpr MatcherTraits ensemble_traits{
+    .pairwise = (Pairwise<Models> && ...), .learns = (Learning<Models> || ...), .bounded = true};
+
 }  // namespace detail
 
-template <Trainable Recipe, class Scalar, class... Models>
-class FittedEnsemble {
- public:
-  using Score = Scalar;
-  using Batch = detail::ImageBatch;
-  using Members = std::tuple<std::optional<detail::FittedMember<Models>>...>;
+/// A `TemplateStore` over an `ImageBatch`, which fuses the scores of its members.
+template <class Scalar, class... Recipes>
+class FittedEnsemble
+    : public Declares<detail::ensemble_traits<FittedPipeline<Scalar, PipelineOf<Recipes>>...>> {
+  using Batch = ImageBatch;
 
-  static constexpr bool resamples = (Models::resamples && ...);
-  static constexpr bool pairwise = (Models::pairwise && ...);
+ public:
+  /// Each is missing if training had too few people for it.
+  using Members = std::tuple<std::optional<detail::FittedMember<Scalar, Recipes>>...>;
+
+  /// Never.
+  static constexpr bool restores = false;
+  /// Whether it is meant for images of any size.
+  static constexpr bool resamples = (FittedPipeline<Scalar, PipelineOf<Recipes>>::resamples && ...);
 
   explicit FittedEnsemble(Members members) : members_(std::move(members)) {
     ByCondition<double> totals;
@@ -58,11 +70,7 @@ class FittedEnsemble {
         "expected a member with a weight above 0 in each condition, among those that so few people allow");
   }
 
-  static ModelKind kind() { return detail::kind_of<Recipe, Scalar>(); }
-  static bool learns() { return (Models::learns() || ...); }
-  static bool calibratable() { return true; }
-  static std::optional<double> perfect_score() { return 1; }
-  static std::optional<ScoreAnchors> score_anchors() { return std::nullopt; }
+  static double perfect_score() { return 1; }
 
   [[nodiscard]] const Members& members() const { return members_; }
 
@@ -82,9 +90,10 @@ class FittedEnsemble {
   /// Every member has encoded the samples before any takes them.
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
     std::vector<Matrix<Scalar>> codes;
-    for_each(members_, [&](const auto& member) { codes.push_back(member.model.encode(samples, policy)); });
+    for_each(members_,
+             [&](const auto& member) { codes.push_back(member.model.encoder().project(samples, policy)); });
     auto next = codes.begin();
-    for_each(members_, [&](auto& member) { member.model.enrol_codes(*next++, labels, {}); });
+    for_each(members_, [&](auto& member) { member.model.store().enrol(*next++, labels, {}); });
   }
 
   void forget(Index person) {
@@ -98,24 +107,21 @@ class FittedEnsemble {
                 });
   }
 
-  [[nodiscard]] Matrix<Scalar> score_settings(std::span<const Setting> settings,
+  [[nodiscard]] Matrix<Scalar> score_controls(std::span<const ControlImage> controls,
                                               const Execution& policy) const {
     std::vector<Condition> seen;
-    for (const Setting& setting : settings)
-      seen.push_back(size_condition(std::min(setting.size.width, setting.size.height)));
+    for (const ControlImage& control : controls)
+      seen.push_back(size_condition(std::min(control.size.width, control.size.height)));
     return fuse(seen, true, [&](const auto& model, const std::vector<Index>& chosen) {
-      std::vector<Setting> some;
-      for (const Index j : chosen) some.push_back(detail::at(settings, j));
-      return model.score_settings(some, policy);
+      std::vector<ControlImage> some;
+      for (const Index j : chosen) some.push_back(detail::at(controls, j));
+      return model.score_controls(some, policy);
     });
   }
 
-  void save(Writer& out) const { out.write(kind(), members_); }
+  void save(Writer& out) const { out.write(members_); }
 
-  static FittedEnsemble load(Reader& in) {
-    detail::read_kind(in, kind());
-    return FittedEnsemble(in.read<Members>());
-  }
+  static FittedEnsemble load(Reader& in) { return FittedEnsemble(in.read<Members>()); }
 
  private:
   /// In a subspace of few dimensions a perfect score comes easily, and must not outvote the other members.
@@ -152,42 +158,4 @@ class FittedEnsemble {
   Members members_;
 };
 
-namespace detail {
-
-template <Trainable Recipe, class Scalar, class... Recipes>
-class Trainer<Recipe, Scalar, Ensemble<Recipes...>> {
-  template <class Part>
-  struct Seat {
-    Voice voice;
-    Trainer<Part, Scalar> trainer;
-  };
-
- public:
-  using Model = FittedEnsemble<Recipe, Scalar, typename Trainer<Recipes, Scalar>::Model...>;
-  using Batch = ImageBatch;
-
-  Trainer(const Recipe& recipe, const Cohort<Batch>& cohort, const Execution& policy)
-      : seats_(std::apply(
-            [&](const Member<Recipes>&... member) {
-              return std::tuple{Seat<Recipes>{member.voice, {member.recipe, cohort, policy}}...};
-            },
-            recipe.pipeline().members())) {}
-
-  [[nodiscard]] Model fit(const Selection& fitted, Index enrolled, const Execution& policy) const {
-    const auto fit_one =
-        [&]<class Part>(
-            const Seat<Part>& seat) -> std::optional<FittedMember<typename Trainer<Part, Scalar>::Model>> {
-      const Voice& voice = seat.voice;
-      if (std::ssize(fitted.people) < voice.least_people) return std::nullopt;
-      return {{seat.trainer.fit(fitted, enrolled, policy), voice.weights, voice.ignores_light}};
-    };
-    return Model(
-        std::apply([&](const auto&... seat) { return typename Model::Members{fit_one(seat)...}; }, seats_));
-  }
-
- private:
-  std::tuple<Seat<Recipes>...> seats_;
-};
-
-}  // namespace detail
 }  // namespace lineament

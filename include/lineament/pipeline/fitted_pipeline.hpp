@@ -1,223 +1,153 @@
-// A whole pipeline once fitted: a template store that takes callers' images or vectors.
+// A pipeline with a matcher, once fitted: a template store that takes images or vectors.
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <numeric>
 #include <optional>
 #include <span>
-#include <string>
-#include <tuple>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <lineament/core/columns.hpp>
-#include <lineament/core/text.hpp>
-#include <lineament/gallery/features.hpp>
+#include <lineament/image/quality.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/match/top_k.hpp>
-#include <lineament/pipeline/pipeline.hpp>
-#include <lineament/pipeline/projections.hpp>
+#include <lineament/pipeline/encoder.hpp>
 
 namespace lineament {
 
-/// What a model file says that it holds.
-struct ModelKind {
-  std::string method;  // "eigenfaces", or "custom" for a bare pipeline
-  std::string stages;  // "float: resize > quantised(pca) > nearest(euclidean)"
-
-  friend bool operator==(const ModelKind&, const ModelKind&) = default;
-  friend std::ostream& operator<<(std::ostream& out, const ModelKind& kind) {
-    return out << kind.method << " (" << kind.stages << ')';
-  }
-
-  void save(Writer& out) const { out.write(method, stages); }
-
-  static ModelKind load(Reader& in) {
-    return {detail::printable(in.read<std::string>()), detail::printable(in.read<std::string>())};
-  }
-};
-
 namespace detail {
 
-template <class Tuple>
-inline constexpr bool all_affine = false;
-
-template <class... Stages>
-inline constexpr bool all_affine<std::tuple<Stages...>> = (Affine<Stages> && ...);
-
-template <class Scalar, class... Recipes>
-std::tuple<ModelOf<Recipes, Planes<Scalar>>...> restorer_models(const std::tuple<Recipes...>& restorers);
-
-template <Trainable Recipe, class Scalar>
-ModelKind kind_of() {
-  return {std::string(Recipe::name),
-          (std::same_as<Scalar, float> ? "float: " : "double: ") + PipelineOf<Recipe>::tag()};
+template <class Encoder, class Store>
+consteval MatcherTraits pipeline_traits() {
+  MatcherTraits traits = traits_of<Store>;
+  traits.learns = traits.learns || Encoder::restores || Encoder::projects;
+  traits.bounded = traits.anchored = traits.may_drift = traits.finds_top_k = traits.scores_one = true;
+  return traits;
 }
 
-inline void read_kind(Reader& in, const ModelKind& expected) {
-  const auto found = in.read<ModelKind>();
-  require<FileError>(found == expected, "expected a model of ", expected, ", got one of ", found);
-}
+template <class Scalar, class Chain>
+using StoreOf = ModelOf<typename Chain::Last, Matrix<Scalar>>;
 
 }  // namespace detail
 
-template <Trainable Recipe, class Scalar>
-class FittedPipeline {
-  using Stages = PipelineOf<Recipe>;
+/// A `TemplateStore`. A batch is a matrix for a pipeline over vectors, and otherwise `Planes` or an
+/// `ImageBatch`.
+template <class Scalar, class Chain>
+class FittedPipeline
+    : public Declares<
+          detail::pipeline_traits<PipelineEncoder<Scalar, Chain>, detail::StoreOf<Scalar, Chain>>()> {
+  using Encoder = PipelineEncoder<Scalar, Chain>;
+  using Store = detail::StoreOf<Scalar, Chain>;
 
  public:
-  using Score = Scalar;
-  using Fixed = decltype(std::declval<Stages>().fixed_stages());
-  using Learned = detail::FittedStages<Scalar, decltype(std::declval<Stages>().subspaces()),
-                                       decltype(std::declval<Stages>().matcher())>;
-  using Batch = std::conditional_t<Stages::takes_images, detail::ImageBatch, detail::VectorBatch<Scalar>>;
+  /// Whether it begins with a restorer.
+  static constexpr bool restores = Encoder::restores;
+  /// Whether it is meant for images of any size.
+  static constexpr bool resamples = restores || Chain::resizes;
 
-  using Restorers = decltype(detail::restorer_models<Scalar>(std::declval<Stages>().restorers()));
-
-  static constexpr bool restores = std::tuple_size_v<Restorers> > 0;
-  static constexpr bool resamples = Stages::template begins_with<Resize>;
-  static constexpr bool pairwise = Pairwise<typename Learned::Store>;
-  static_assert(!restores || resamples, "lineament: a Restorer must be followed by a Resize");
-
-  /// A restorer takes the images whose shorter side is under `restored_below`.
-  FittedPipeline(Restorers restorers, Index restored_below, Fixed fixed, Learned learned)
-      : restorers_(std::move(restorers)),
-        restored_below_(restored_below),
-        fixed_(std::move(fixed)),
-        learned_(std::move(learned)) {
-    if constexpr (affine) {
-      std::vector<Setting> corners(tones + 1, {Plane<float>::Zero(Setting::side, Setting::side), {}});
-      for (Index i = 0; i < tones; ++i) detail::at(corners, i).tones(i) = 1;
-      corners_ = encode(corners, {});
+  /// The store takes the encoder's vectors.
+  FittedPipeline(Encoder encoder, Store store) : encoder_(std::move(encoder)), store_(std::move(store)) {
+    if constexpr (linear_controls) {
+      const auto corner = [](Index i) {
+        Plane<Scalar> plane = Plane<Scalar>::Zero(ControlImage::side, ControlImage::side);
+        if (i < tones) plane(i) = 1;
+        return plane;
+      };
+      corners_ = encoder_.project_unrestored(tones + 1, corner, {});
     }
   }
 
-  static ModelKind kind() { return detail::kind_of<Recipe, Scalar>(); }
-
-  /// Whether anything but the templates derives from the training samples.
-  static bool learns() { return restores || Learned::learns; }
+  /// The stages before the matcher.
+  [[nodiscard]] const Encoder& encoder() const { return encoder_; }
+  /// The matcher's store.
+  [[nodiscard]] Store& store() { return store_; }
 
   /// The length of the vectors that reach the matcher.
-  [[nodiscard]] Index dimension() const { return learned_.dimension(); }
+  [[nodiscard]] Index dimension() const { return encoder_.dimension(); }
+  [[nodiscard]] Index people() const { return store_.people(); }
+  [[nodiscard]] std::optional<double> perfect_score() const { return lineament::perfect_score(store_); }
+  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const { return lineament::score_anchors(store_); }
+  [[nodiscard]] bool calibratable() const { return lineament::calibratable(store_); }
 
-  [[nodiscard]] Index people() const { return learned_.store().people(); }
-  [[nodiscard]] std::optional<double> perfect_score() const {
-    return lineament::perfect_score(learned_.store());
-  }
-  [[nodiscard]] std::optional<ScoreAnchors> score_anchors() const {
-    return lineament::score_anchors(learned_.store());
-  }
-  [[nodiscard]] bool calibratable() const { return lineament::calibratable(learned_.store()); }
-
-  /// The vectors that reach the matcher.
-  [[nodiscard]] Matrix<Scalar> encode(const detail::ImageBatch& images, const Execution& policy) const {
-    const auto plane_at = [&](Index i) {
-      if constexpr (restores) {
-        if (images.side(i) < restored_below_)
-          return std::get<0>(restorers_).restore(to_grey<Scalar>(images[i]), policy);
-      }
-      return to_grey<Scalar>(images[i]);
-    };
-    return encode(images.count(), plane_at, policy);
+  template <class Batch>
+  void enrol(const Batch& samples, Labels labels, const Execution& policy = {}) {
+    store_.enrol(encode(samples, policy), labels, policy);
   }
 
-  [[nodiscard]] decltype(auto) encode(const detail::VectorBatch<Scalar>& batch,
-                                      const Execution& policy) const {
-    if constexpr (std::tuple_size_v<typename Learned::Models> == 0) {
-      learned_.require_shape({1, batch.vectors().rows()});
-      return batch.vectors();
-    } else {
-      return project(batch.count(), policy, [&](Index first, Index count) {
-        return detail::as_planes<Scalar>(batch.vectors().middleCols(first, count));
-      });
-    }
+  void forget(Index person) { store_.forget(person); }
+
+  template <class Batch>
+  [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy = {}) const {
+    return store_.score(encode(probes, policy), policy);
   }
 
-  void enrol(const Batch& samples, Labels labels, const Execution& policy) {
-    enrol_codes(encode(samples, policy), labels, policy);
+  template <class Batch>
+  [[nodiscard]] std::vector<TopK> top_k(const Batch& probes, Index top, const Execution& policy = {}) const {
+    return lineament::top_k(store_, encode(probes, policy), top, policy);
   }
 
-  void enrol_codes(const Matrix<Scalar>& codes, Labels labels, const Execution& policy) {
-    learned_.store().enrol(codes, labels, policy);
+  template <class Batch>
+  [[nodiscard]] Matrix<Scalar> score_of(Index person, const Batch& probes,
+                                        const Execution& policy = {}) const {
+    return lineament::score_of(store_, person, encode(probes, policy), policy);
   }
 
-  void forget(Index person) { learned_.store().forget(person); }
-
-  [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {
-    return learned_.store().score(encode(probes, policy), policy);
-  }
-
-  [[nodiscard]] std::vector<TopK> top_k(const Batch& probes, Index top, const Execution& policy) const {
-    return lineament::top_k(learned_.store(), encode(probes, policy), top, policy);
-  }
-
-  [[nodiscard]] Matrix<Scalar> score_of(Index person, const Batch& probes, const Execution& policy) const {
-    return lineament::score_of(learned_.store(), person, encode(probes, policy), policy);
-  }
-
-  /// A setting is a weighted mean of the corners, so affine stages need not run again.
-  [[nodiscard]] Matrix<Scalar> score_settings(std::span<const Setting> settings,
+  /// As `score`, for control images.
+  [[nodiscard]] Matrix<Scalar> score_controls(std::span<const ControlImage> controls,
                                               const Execution& policy) const {
-    if constexpr (affine) {
-      Matrix<Scalar> weights(tones + 1, std::ssize(settings));
-      for (Index j = 0; j < weights.cols(); ++j) {
-        std::copy_n(detail::at(settings, j).tones.data(), tones, &weights(0, j));
-        weights(tones, j) = 1 - std::reduce(&weights(0, j), &weights(tones, j));
-      }
-      return learned_.store().score(kernels::product<Scalar>(corners_, weights, policy), policy);
-    } else {
-      return learned_.store().score(encode(settings, policy), policy);
-    }
+    return store_.score(encode_controls(controls, policy), policy);
   }
 
-  /// The restorer's estimate of the face.
-  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const requires restores {
-    return to_image(std::get<0>(restorers_).restore(to_grey<Scalar>(face), policy));
+  /// The restorer's estimate of the image.
+  [[nodiscard]] Image upscale(const ImageView& image, const Execution& policy = {}) const requires restores {
+    return to_image(encoder_.restorer().restore(to_grey<Scalar>(image), policy));
   }
 
-  void save(Writer& out) const { out.write(kind(), restorers_, restored_below_, fixed_, learned_); }
-
-  static FittedPipeline load(Reader& in) {
-    detail::read_kind(in, kind());
-    return {in.read<Restorers>(), in.read<Index>(), in.read<Fixed>(), in.read<Learned>()};
-  }
+  void save(Writer& out) const { out.write(encoder_, store_); }
+  static FittedPipeline load(Reader& in) { return {in.read<Encoder>(), in.read<Store>()}; }
 
  private:
-  static constexpr Index tones = Setting::side * Setting::side;
-  static constexpr bool affine =
-      resamples && detail::all_affine<Fixed> && detail::all_affine<typename Learned::Models>;
+  static constexpr Index tones = ControlImage::side * ControlImage::side;
+  static constexpr bool linear_controls = Chain::resizes && Encoder::affine_when_unrestored;
 
-  /// A setting has no face to restore.
-  [[nodiscard]] Matrix<Scalar> encode(std::span<const Setting> settings, const Execution& policy) const {
-    const auto plane_at = [&](Index i) -> Plane<Scalar> {
-      const auto& [plane, size] = detail::at(settings, i);
-      return (resamples ? plane : Resize{size.width, size.height}.filter(plane)).template cast<Scalar>();
-    };
-    return encode(std::ssize(settings), plane_at, policy);
+  /// Vectors that go straight to the matcher are not copied.
+  template <class Batch>
+  [[nodiscard]] decltype(auto) encode(const Batch& samples, const Execution& policy) const {
+    if constexpr (std::same_as<Batch, Matrix<Scalar>> && !Encoder::projects) {
+      encoder_.require_length(samples);
+      return samples;
+    } else {
+      return encoder_.project(samples, policy);
+    }
   }
 
-  template <class PlaneAt>
-  [[nodiscard]] Matrix<Scalar> encode(Index count, const PlaneAt& plane_at, const Execution& policy) const {
-    return project(count, policy, [&](Index first, Index length) {
-      return gather_planes<Scalar>(
-          length, [&](Index i) { return detail::run_fixed(fixed_, plane_at(first + i)); }, policy);
-    });
+  /// A control image is a weighted mean of the corners, so affine stages need not run again. Only a `Resize`
+  /// is known to take it as it is; other stages get it at the size of its probe.
+  [[nodiscard]] Matrix<Scalar> encode_controls(std::span<const ControlImage> controls,
+                                               const Execution& policy) const {
+    if constexpr (linear_controls) {
+      Matrix<Scalar> weights(tones + 1, std::ssize(controls));
+      for (Index j = 0; j < weights.cols(); ++j) {
+        std::copy_n(detail::at(controls, j).tones.data(), tones, &weights(0, j));
+        weights(tones, j) = 1 - std::reduce(&weights(0, j), &weights(tones, j));
+      }
+      return kernels::product<Scalar>(corners_, weights, policy);
+    } else {
+      const auto plane_at = [&](Index i) -> Plane<Scalar> {
+        const ControlImage& control = detail::at(controls, i);
+        if (Chain::resizes) return control.tones.cast<Scalar>();
+        return encoder_.restored(
+            Resize{control.size.width, control.size.height}.filter(control.tones).cast<Scalar>(), policy);
+      };
+      return encoder_.project_unrestored(std::ssize(controls), plane_at, policy);
+    }
   }
 
-  /// Of what features(first, length) gives, a stretch at a time.
-  template <class Features>
-  [[nodiscard]] Matrix<Scalar> project(Index count, const Execution& policy, const Features& features) const {
-    return detail::in_stretches<Scalar>(dimension(), count, 32, policy, [&](Index first, Index length) {
-      return learned_.project(features(first, length), policy);
-    });
-  }
-
-  Restorers restorers_;
-  Index restored_below_;
-  Fixed fixed_;
-  Learned learned_;
-  Matrix<Scalar> corners_;  // if affine, the codes of the settings with one white tone, and then of black
+  Encoder encoder_;
+  Store store_;
+  Matrix<Scalar>
+      corners_;  // the vectors of the control images with one white tone, and then of the black one
 };
 
 }  // namespace lineament

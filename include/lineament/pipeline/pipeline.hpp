@@ -1,128 +1,159 @@
-// A chain of stages, checked at compile time:  Restorer?  ImageFilter*  Descriptor?  SubspaceModel*  Matcher.
+// A chain of stages, checked at compile time:  Restorer?  ImageFilter*  Descriptor?  SubspaceModel*  Matcher?
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
-#include <lineament/core/concepts.hpp>
+#include <lineament/core/labels.hpp>
+#include <lineament/pipeline/fitter.hpp>
+#include <lineament/pipeline/roles.hpp>
+#include <lineament/serial/model_kind.hpp>
 
 namespace lineament {
+
 namespace detail {
 
-/// In the order in which they may follow each other.
-enum class Role { restorer, filter, descriptor, image_subspace, subspace, matcher, none };
-
-template <class Stage, class Scalar>
-consteval Role role_for() {
-  if (Restorer<Stage, Scalar>) return Role::restorer;
-  if (ImageFilter<Stage, Scalar>) return Role::filter;
-  if (Descriptor<Stage, Scalar>) return Role::descriptor;
-  if (SubspaceModel<Stage, Scalar>) return Role::subspace;
-  if (SubspaceModel<Stage, Scalar, Planes<Scalar>>) return Role::image_subspace;
-  return Matcher<Stage, Scalar> ? Role::matcher : Role::none;
-}
-
-template <class Stage>
-consteval Role role_of() {
-  if constexpr (role_for<Stage, float>() != Role::none) {
-    return role_for<Stage, float>();
-  } else {
-    return role_for<Stage, double>();
-  }
-}
-
-constexpr bool takes_images(Role role) { return role < Role::subspace; }
-
-/// A class of its own, so that the compiler's message names the stage at fault.
-template <class Stage, class Next>
-struct Link {
-  static constexpr Role from = role_of<Stage>();
-  static constexpr Role to = role_of<Next>();
-  static_assert(from != Role::matcher, "lineament: a Matcher must be the last stage of a pipeline");
-  static_assert(to != Role::restorer, "lineament: a Restorer must be the first stage of a pipeline");
-  static_assert(from <= Role::filter || from >= Role::matcher || !takes_images(to),
-                "lineament: a stage that needs images follows one that gives vectors");
-};
-
-template <class Stage, class... Rest>
-consteval void check_stages() {
-  static_assert(
-      role_of<Stage>() != Role::none,
-      "lineament: a stage must be an ImageFilter, a Descriptor, a SubspaceModel, a Matcher or a Restorer");
-  if constexpr (sizeof...(Rest) == 0) {
-    static_assert(role_of<Stage>() >= Role::matcher, "lineament: a pipeline must end with a Matcher");
-  } else {
-    [[maybe_unused]] const Link<Stage, std::tuple_element_t<0, std::tuple<Rest...>>> link;
-    check_stages<Rest...>();
-  }
+template <std::size_t First, class Tuple, std::size_t... I>
+std::tuple<std::tuple_element_t<First + I, Tuple>...> slice([[maybe_unused]] const Tuple& tuple,
+                                                            std::index_sequence<I...> /*places*/) {
+  return {std::get<First + I>(tuple)...};
 }
 
 template <std::size_t First, std::size_t End, class Tuple>
-auto slice(const Tuple& tuple) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return std::tuple{std::get<First + I>(tuple)...};
-  }
-  (std::make_index_sequence<End - First>{});
-}
+using Slice = decltype(slice<First>(std::declval<Tuple>(), std::make_index_sequence<End - First>{}));
 
 }  // namespace detail
 
+/// A part like any other: a `Matcher` if its last stage is one, and otherwise a `SubspaceModel`. Make one
+/// with `pipeline`.
 template <class... Stages>
 class Pipeline {
-  static_assert((detail::check_stages<Stages...>(), true));
-  static constexpr std::array roles{detail::role_of<Stages>()...};
-  static constexpr std::size_t first_fixed = roles.front() == detail::Role::restorer ? 1 : 0;
-  static constexpr std::size_t fixed_end =
-      (std::size_t{detail::role_of<Stages>() <= detail::Role::descriptor} + ...);
-  static constexpr std::size_t last = sizeof...(Stages) - 1;
+  static_assert(detail::check_stages<Stages...>());
+
+  using All = std::tuple<Stages...>;
+
+  template <detail::Role Last>
+  static constexpr std::size_t up_to = (std::size_t{detail::role_of<Stages>() <= Last} + ...);
+  static constexpr std::size_t restorers_end = up_to<detail::Role::restorer>;
+  static constexpr std::size_t fixed_end = up_to<detail::Role::descriptor>;
+  static constexpr std::size_t subspaces_end = up_to<detail::Role::subspace>;
 
  public:
+  /// The restorer, or none.
+  using Restorers = detail::Slice<0, restorers_end, All>;
+  /// The stages that have nothing to learn.
+  using Fixed = detail::Slice<restorers_end, fixed_end, All>;
+  /// The subspace models.
+  using Subspaces = detail::Slice<fixed_end, subspaces_end, All>;
+  /// The last stage.
+  using Last = std::tuple_element_t<sizeof...(Stages) - 1, All>;
+  /// What `train` fits it with.
+  template <class Scalar>
+  using Fitter = detail::PipelineFitter<Scalar, Pipeline>;
+
   static constexpr std::string_view name = "custom";
-
   /// Otherwise the pipeline takes vectors, such as a neural network's embeddings.
-  static constexpr bool takes_images = detail::takes_images(roles.front());
+  static constexpr bool takes_images = up_to<detail::Role::image_subspace> > 0;
+  /// Whether the fixed stages give images, and not vectors.
+  static constexpr bool has_image_features = takes_images && fixed_end == up_to<detail::Role::filter>;
+  /// Whether the last stage is a `Matcher`.
+  static constexpr bool has_matcher = subspaces_end < sizeof...(Stages);
+  /// Whether the first stage, a restorer aside, is a `Resize`.
+  static constexpr bool resizes =
+      std::same_as<std::tuple_element_t<restorers_end, std::tuple<Stages..., void>>, Resize>;
 
-  /// A restorer aside.
-  template <class Stage>
-  static constexpr bool begins_with =
-      std::same_as<std::tuple_element_t<first_fixed, std::tuple<Stages...>>, Stage>;
-
+  /// Of the stages in order.
   explicit Pipeline(Stages... stages) : stages_(std::move(stages)...) {}
 
+  /// Itself, so that it is `Trainable`.
   [[nodiscard]] const Pipeline& pipeline() const { return *this; }
+  /// A copy of the restorer, if there is one.
+  [[nodiscard]] Restorers restorers() const { return part<0, restorers_end>(); }
+  /// A copy of the stages that have nothing to learn.
+  [[nodiscard]] Fixed fixed_stages() const { return part<restorers_end, fixed_end>(); }
+  /// A copy of the subspace models' recipes.
+  [[nodiscard]] Subspaces subspaces() const { return part<fixed_end, subspaces_end>(); }
+  /// The last stage.
+  [[nodiscard]] const Last& last() const { return std::get<sizeof...(Stages) - 1>(stages_); }
 
-  [[nodiscard]] auto restorers() const { return detail::slice<0, first_fixed>(stages_); }
+  /// Fits each stage in turn. The labels may be empty if no stage needs them.
+  template <class Scalar>
+  requires(!takes_images) [[nodiscard]] typename Fitter<Scalar>::Model
+      fit(const Matrix<Scalar>& vectors, Labels labels, const Execution& policy = {}) const {
+    return fit_all<Scalar>(vectors, vectors.cols(), labels, policy);
+  }
 
-  /// The leading stages that have nothing to learn.
-  [[nodiscard]] auto fixed_stages() const { return detail::slice<first_fixed, fixed_end>(stages_); }
-  [[nodiscard]] auto subspaces() const { return detail::slice<fixed_end, last>(stages_); }
-  [[nodiscard]] auto matcher() const { return std::get<last>(stages_); }
+  /// The same, for images of one size.
+  template <class Scalar>
+  requires takes_images [[nodiscard]] typename Fitter<Scalar>::Model fit(const Planes<Scalar>& images,
+                                                                         Labels labels,
+                                                                         const Execution& policy = {}) const {
+    detail::require(images.pixels.rows() == images.size.area(), "expected ", images.size, " images, got ",
+                    images.pixels.rows(), " pixels each");
+    return fit_all<Scalar>(images, images.count(), labels, policy);
+  }
+
+  /// The same, for images of any sizes.
+  template <class Scalar = float>
+  requires takes_images [[nodiscard]] typename Fitter<Scalar>::Model fit(const ImageBatch& images,
+                                                                         Labels labels,
+                                                                         const Execution& policy = {}) const {
+    return fit_all<Scalar>(images, images.count(), labels, policy);
+  }
+
+  /// The same, with no labels.
+  template <class Batch>
+  requires(!has_matcher) [[nodiscard]] auto fit(const Batch& samples, const Execution& policy = {}) const
+      -> decltype(this->fit(samples, Labels{}, policy)) {
+    return fit(samples, Labels{}, policy);
+  }
 
   /// What a model file records of the stages, such as "resize > pca > nearest(cosine)".
   static std::string tag() { return detail::tags_of<Stages...>(" > "); }
 
  private:
-  std::tuple<Stages...> stages_;
+  template <std::size_t First, std::size_t End>
+  [[nodiscard]] auto part() const {
+    return detail::slice<First>(stages_, std::make_index_sequence<End - First>{});
+  }
+
+  template <class Scalar, class Batch>
+  [[nodiscard]] auto fit_all(const Batch& samples, Index count, Labels labels,
+                             const Execution& policy) const {
+    if (!labels.empty()) count_classes(labels, count);
+    const std::vector<Index> all = detail::numbers_from(0, count);
+    return Fitter<Scalar>(*this, samples, all, policy).fit(all, labels, 0, policy);
+  }
+
+  All stages_;
 };
 
+/// Chains the stages. Those that do not fit together fail to compile, with a message that begins
+/// "lineament:".
 template <class Stage, class... Rest>
-Pipeline<Stage, Rest...> pipeline(Stage first, Rest... rest) {
-  return Pipeline<Stage, Rest...>(std::move(first), std::move(rest)...);
+auto pipeline([[maybe_unused]] Stage first, [[maybe_unused]] Rest... rest) {
+  if constexpr (detail::check_stages<Stage, Rest...>())
+    return Pipeline<Stage, Rest...>(std::move(first), std::move(rest)...);
 }
 
-/// Something to train: a pipeline, or a named set of options that makes one.
+/// The pipeline or ensemble that a recipe makes.
 template <class Recipe>
-concept Trainable = requires(const Recipe recipe) {
-  { Recipe::name } -> std::convertible_to<std::string_view>;
-  recipe.pipeline().takes_images;
-};
-
-template <Trainable Recipe>
 using PipelineOf = std::remove_cvref_t<decltype(std::declval<const Recipe&>().pipeline())>;
+
+/// Something to `train`: a pipeline, an ensemble, or a named set of options.
+template <class Recipe>
+concept Trainable = std::convertible_to<decltype(Recipe::name), std::string_view>;
+
+/// What a model file says of a recipe that has a `pipeline()`.
+template <Trainable Recipe, class Scalar>
+ModelKind kind_of() {
+  return ModelKind::of<Scalar>(Recipe::name, PipelineOf<Recipe>::tag());
+}
 
 }  // namespace lineament

@@ -1,98 +1,136 @@
-// The stages of a pipeline that learn, once fitted: its subspace models and its template store.
+// A pipeline's subspace models, once fitted. Their input, the features, is a batch of images or of vectors.
 #pragma once
 
 #include <tuple>
-#include <type_traits>
 #include <utility>
+#include <vector>
 
-#include <lineament/core/concepts.hpp>
+#include <lineament/core/columns.hpp>
+#include <lineament/core/diagnostics.hpp>
 #include <lineament/serial/archive.hpp>
 
 namespace lineament::detail {
 
-/// Vectors travel between stages as images one pixel wide.
-template <class Scalar>
-Planes<Scalar> as_planes(Matrix<Scalar> vectors) {
-  return {{1, vectors.rows()}, std::move(vectors)};
-}
-
-template <class Stage, class Scalar>
-const auto& batch_for(const Planes<Scalar>& features) {
-  if constexpr (SubspaceModel<Stage, Scalar>) {
+/// A column for each sample.
+template <class Features>
+auto& vectors_of(Features& features) {
+  if constexpr (requires { features.pixels; }) {
     return features.pixels;
   } else {
     return features;
   }
 }
 
-template <class Scalar, class Subspaces, class Match>
-class FittedStages;
+template <class Scalar>
+Matrix<Scalar> select_features(const Matrix<Scalar>& features, const std::vector<Index>& chosen,
+                               const Execution& policy) {
+  return select_columns(features, chosen, policy);
+}
 
-template <class Scalar, class... Subspaces, class Match>
-class FittedStages<Scalar, std::tuple<Subspaces...>, Match> {
+template <class Scalar>
+Planes<Scalar> select_features(const Planes<Scalar>& features, const std::vector<Index>& chosen,
+                               const Execution& policy) {
+  return {features.size, select_columns(features.pixels, chosen, policy)};
+}
+
+/// The size of the images in training, or the length of the vectors.
+class FeatureShape {
  public:
-  using Store = ModelOf<Match, Matrix<Scalar>>;
-  using Models = std::tuple<ModelOf<Subspaces, decltype(batch_for<Subspaces>(Planes<Scalar>{}))>...>;
+  template <class Scalar>
+  explicit FeatureShape(const Planes<Scalar>& images)
+      : width_(images.size.width), length_(images.size.height) {}
 
-  /// Whether anything but the templates derives from the training samples.
-  static constexpr bool learns = sizeof...(Subspaces) > 0 || Learning<Store>;
+  template <class Scalar>
+  explicit FeatureShape(const Matrix<Scalar>& vectors) : width_(1), length_(vectors.rows()) {}
 
-  /// Fits to all the features, and enrols the first `enrolled` of them.
-  static FittedStages fit(const std::tuple<Subspaces...>& subspaces, const Match& matcher,
-                          const Planes<Scalar>& features, Labels labels, Index enrolled,
-                          const Execution& policy) {
-    const Planes<Scalar>* current = &features;  // borrowed at first, so that the training data is not copied
-    Planes<Scalar> projected;
-    [[maybe_unused]] const auto fit_one = [&]<class Stage>(const Stage& stage) {
-      auto fitted = lineament::fit_and_project(stage, batch_for<Stage>(*current), labels, policy);
-      projected = as_planes<Scalar>(std::move(fitted.coordinates));
-      current = &projected;
+  template <class Scalar>
+  void require_of(const Planes<Scalar>& images) const {
+    const Size size{width_, length_};
+    require(images.size == size, "expected ", size, " images, as in training, got ", images.size);
+  }
+
+  template <class Scalar>
+  void require_of(const Matrix<Scalar>& vectors) const {
+    require(vectors.rows() == length_, "expected samples of ", length_, " values, got ", vectors.rows());
+  }
+
+  /// It is only ever compared, so it needs no limit.
+  void save(Writer& out) const { out.write(width_, length_); }
+  static FeatureShape load(Reader& in) { return {in.read<Index>(), in.read<Index>()}; }
+
+ private:
+  FeatureShape(Index width, Index length) : width_(width), length_(length) {}
+
+  Index width_;
+  Index length_;
+};
+
+template <class Scalar, class Recipes>
+class Projections;
+
+template <class Scalar, class... Recipes>
+class Projections<Scalar, std::tuple<Recipes...>> {
+  using Models = std::tuple<ModelOf<Recipes, BatchFor<Recipes, Scalar>>...>;
+
+ public:
+  static constexpr bool empty = sizeof...(Recipes) == 0;
+  static constexpr bool affine = (Affine<ModelOf<Recipes, BatchFor<Recipes, Scalar>>> && ...);
+
+  /// Fits each recipe to the coordinates of the one before, and leaves the last in `coordinates`. With no
+  /// recipe it leaves them alone, so that the features are not copied.
+  template <class Features>
+  static Projections fit(const std::tuple<Recipes...>& recipes, const Features& features, Labels labels,
+                         Matrix<Scalar>& coordinates, const Execution& policy) {
+    const Matrix<Scalar>* vectors = &vectors_of(features);
+    [[maybe_unused]] const auto fit_next = [&]<class Recipe>(const Recipe& recipe) {
+      auto fitted = lineament::fit_and_project(recipe, input_of<Recipe>(features, *vectors), labels, policy);
+      vectors = &(coordinates = std::move(fitted.coordinates));
       return std::move(fitted.model);
     };
-    Models models = std::apply([&](const auto&... stage) { return Models{fit_one(stage)...}; }, subspaces);
-    const Matrix<Scalar>& vectors = current->pixels;
-    Store store = matcher.fit(vectors, labels, policy);
-    store.enrol(vectors.leftCols(enrolled), labels.first(to_size(enrolled)), policy);
-    return {features.size, vectors.rows(), std::move(models), std::move(store)};
+    Models models = std::apply([&](const auto&... recipe) { return Models{fit_next(recipe)...}; }, recipes);
+    return {FeatureShape(features), vectors->rows(), std::move(models)};
   }
 
-  /// The length of the vectors that reach the matcher.
   [[nodiscard]] Index dimension() const { return dimension_; }
-  [[nodiscard]] const Store& store() const { return store_; }
-  [[nodiscard]] Store& store() { return store_; }
+  [[nodiscard]] const FeatureShape& shape() const { return shape_; }
 
-  void require_shape(Size shape) const {
-    if (shape_.width == 1 && shape.width == 1)
-      require(shape == shape_, "expected samples of ", shape_.height, " values, got ", shape.height);
-    require(shape == shape_, "expected ", shape_, " images, as in training, got ", shape);
+  template <class Features>
+  [[nodiscard]] Matrix<Scalar> project(Features features, const Execution& policy) const {
+    shape_.require_of(features);
+    Matrix<Scalar>& vectors = vectors_of(features);
+    std::apply(
+        [&](const auto&... model) {
+          ((vectors = model.project(input_of<Recipes>(features, vectors), policy)), ...);
+        },
+        models_);
+    require(vectors.rows() == dimension_, "expected the stages to give ", dimension_, " values, got ",
+            vectors.rows());
+    return std::move(vectors);
   }
 
-  [[nodiscard]] Matrix<Scalar> project(Planes<Scalar> features, const Execution& policy) const {
-    require_shape(features.size);
-    const auto pass = [&](const auto&... model) {
-      ((features = as_planes<Scalar>(model.project(batch_for<Subspaces>(features), policy))), ...);
-    };
-    std::apply(pass, models_);
-    require(features.size.area() == dimension_, "expected the stages to give ", dimension_, " values, got ",
-            features.size.area());
-    return std::move(features.pixels);
-  }
-
-  /// The shape is only ever compared, and a vector may be longer than a stored `Size`.
-  void save(Writer& out) const { out.write(shape_.width, shape_.height, dimension_, models_, store_); }
-
-  static FittedStages load(Reader& in) {
-    return {{in.read<Index>(), in.read<Index>()}, in.read<Index>(), in.read<Models>(), in.read<Store>()};
+  void save(Writer& out) const { out.write(shape_, dimension_, models_); }
+  static Projections load(Reader& in) {
+    return {in.read<FeatureShape>(), in.read<Index>(), in.read<Models>()};
   }
 
  private:
-  FittedStages(Size shape, Index dimension, Models models, Store store)
-      : shape_(shape), dimension_(dimension), models_(std::move(models)), store_(std::move(store)) {}
+  Projections(FeatureShape shape, Index dimension, Models models)
+      : shape_(shape), dimension_(dimension), models_(std::move(models)) {}
 
-  Size shape_;
+  /// Only the first model can need the rows and columns of images.
+  template <class Recipe, class Features>
+  static const auto& input_of([[maybe_unused]] const Features& features,
+                              [[maybe_unused]] const Matrix<Scalar>& vectors) {
+    if constexpr (SubspaceModel<Recipe, Scalar>) {
+      return vectors;
+    } else {
+      return features;
+    }
+  }
+
+  FeatureShape shape_;
   Index dimension_;
   Models models_;
-  Store store_;
 };
 
 }  // namespace lineament::detail

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <lineament/cluster/kmeans.hpp>
-#include <lineament/gallery/train.hpp>
+#include <lineament/face/train.hpp>
 #include <lineament/image/augment.hpp>
 #include <lineament/image/lighting.hpp>
 #include <lineament/match/nearest_and_mean.hpp>

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include <lineament/gallery/any_model.hpp>
+#include <lineament/face/any_face_model.hpp>
 #include <lineament/recipes/alsr.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
@@ -17,8 +17,8 @@
 
 namespace lineament {
 
-using BuiltInMethods = AnyPipeline<Standard, Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca, MsvdPsa,
-                                   Lma, Kpca, Klda, PcaSvm, Alsr>;
+using BuiltInMethods = AnyFaceModel<Standard, Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca,
+                                    MsvdPsa, Lma, Kpca, Klda, PcaSvm, Alsr>;
 
 /// `AnyRecogniser::load(path)` opens a model of any built-in method.
 using AnyRecogniser = Gallery<BuiltInMethods>;
@@ -36,7 +36,7 @@ AnyRecogniser train_method(std::string_view method, const Labelled<Images>& peop
 // To compile all the methods once for a whole project, define LINEAMENT_METHODS_LINKAGE as `extern`, and
 // as nothing in one file that includes this header.
 #if defined(LINEAMENT_METHODS_LINKAGE)
-LINEAMENT_METHODS_LINKAGE template BuiltInMethods detail::load_any(Reader&);
+LINEAMENT_METHODS_LINKAGE template BuiltInMethods BuiltInMethods::load(Reader&);
 LINEAMENT_METHODS_LINKAGE template AnyRecogniser train_method(std::string_view, const Faces&, const Faces&,
                                                               const TrainOptions&, const Execution&);
 #endif

@@ -7,10 +7,9 @@
 #include <string_view>
 #include <utility>
 #include <variant>
-#include <vector>
 
-#include <lineament/face/floors.hpp>
-#include <lineament/gallery/judge.hpp>
+#include <lineament/face/quality.hpp>
+#include <lineament/gallery/fitting.hpp>
 #include <lineament/recipes/crop_ensemble.hpp>
 #include <lineament/subspace/beside.hpp>
 #include <lineament/subspace/pretrained.hpp>
@@ -18,49 +17,50 @@
 namespace lineament {
 namespace detail {
 
-/// Only its type is used. The last member, the witness, is present if training had under 15 people.
+/// Only its type is used. The last member, the referee, is present if training had under 15 people.
+template <class Scalar>
 struct EarlierRecipe {
+  using Prior = Pretrained<QuantisedProjection<Scalar>>;
+
   static constexpr std::string_view name = "default";
 
-  static auto pipeline() {
-    return Ensemble{
-        Member{lineament::pipeline(Resize{}, Augment{}, face_texture(), Beside<Quantised<Lda>, Pretrained>{},
-                                   NearestAndMean{})},
-        Member{CropEnsemble::shape()}, Member{CropEnsemble::grain()},
-        Member{lineament::pipeline(Resize{}, face_texture(), Pretrained{}, NearestNeighbour<WaryCosine>{})}};
-  }
+  [[nodiscard]] Ensemble<
+      Pipeline<Resize, Augment, decltype(face_texture()), Beside<Quantised<Lda>, Prior>, NearestAndMean>,
+      CropEnsemble::Shape, CropEnsemble::Grain,
+      Pipeline<Resize, decltype(face_texture()), Prior, NearestNeighbour<WaryCosine>>>
+  pipeline() const;
 };
 
-/// The file's thresholds are for the witness's scores, so no score may exceed those.
+/// The file's thresholds are for the referee's scores, so no score may exceed those.
 template <class Scalar>
-class EarlierDefault : public Trainer<EarlierRecipe, Scalar>::Model {
-  using Base = typename Trainer<EarlierRecipe, Scalar>::Model;
+class RefereedEnsemble : public Fitting<EarlierRecipe<Scalar>, Scalar>::Store {
+  using Base = typename Fitting<EarlierRecipe<Scalar>, Scalar>::Store;
 
  public:
   [[nodiscard]] Matrix<Scalar> score(const ImageBatch& probes, const Execution& policy) const {
     Matrix<Scalar> scores = Base::score(probes, policy);
-    if (!witness()) return scores;
-    return bounded(std::move(scores), witness()->model.score(probes, policy));
+    if (!referee()) return scores;
+    return bounded(std::move(scores), referee()->model.score(probes, policy));
   }
 
-  [[nodiscard]] Matrix<Scalar> score_settings(std::span<const Setting> settings,
+  [[nodiscard]] Matrix<Scalar> score_controls(std::span<const ControlImage> controls,
                                               const Execution& policy) const {
-    Matrix<Scalar> scores = Base::score_settings(settings, policy);
-    if (!witness()) return scores;
+    Matrix<Scalar> scores = Base::score_controls(controls, policy);
+    if (!referee()) return scores;
     return bounded(scores, Matrix<Scalar>::Zero(scores.rows(), scores.cols()));
   }
 
-  /// The witness's thresholds already allow for people enrolled later.
-  [[nodiscard]] bool has_floors() const { return !witness(); }
+  /// The referee's thresholds already allow for people enrolled later.
+  [[nodiscard]] bool has_floors() const { return !referee(); }
 
-  static EarlierDefault load(Reader& in) { return EarlierDefault(in.read<Base>()); }
+  static RefereedEnsemble load(Reader& in) { return RefereedEnsemble(in.read<Base>()); }
 
  private:
-  explicit EarlierDefault(Base ensemble) : Base(std::move(ensemble)) {}
+  explicit RefereedEnsemble(Base ensemble) : Base(std::move(ensemble)) {}
 
-  [[nodiscard]] const auto& witness() const { return std::get<3>(Base::members()); }
+  [[nodiscard]] const auto& referee() const { return std::get<3>(Base::members()); }
 
-  /// The leader stays first, with the witness's score for them.
+  /// The leader stays first, with the referee's score for them.
   static Matrix<Scalar> bounded(Matrix<Scalar> scores, const Matrix<Scalar>& limits) {
     for (Index j = 0; j < scores.cols(); ++j) {
       Scalar* const own = &scores(0, j);
@@ -73,81 +73,23 @@ class EarlierDefault : public Trainer<EarlierRecipe, Scalar>::Model {
   }
 };
 
-}  // namespace detail
-
-/// Whether training again would give the gallery the present default in place of this one.
-inline bool is_earlier_default(const ModelKind& kind) {
-  return kind == detail::kind_of<detail::EarlierRecipe, float>() ||
-         kind == detail::kind_of<detail::EarlierRecipe, double>();
-}
-
-/// The present model, or whichever a file holds.
-template <class Present>
-class OrEarlierDefault {
-  using Earlier = detail::EarlierDefault<typename Present::Score>;
-
-  template <class Visit>
-  [[nodiscard]] auto visit(const Visit& visitor) const {
-    return std::visit(visitor, model_);
-  }
-
-  std::variant<Present, Earlier> model_;
+template <class Scalar>
+class EarlierDefault
+    : public FittedModel<EarlierRecipe<Scalar>, Scalar, RefereedEnsemble<Scalar>, FaceQuality> {
+  using Base = FittedModel<EarlierRecipe<Scalar>, Scalar, RefereedEnsemble<Scalar>, FaceQuality>;
 
  public:
-  using Batch = detail::ImageBatch;
-  using Score = typename Present::Score;
-
-  static constexpr bool self_judging = true;
-  static constexpr bool pairwise = true;
-
-  explicit OrEarlierDefault(std::variant<Present, Earlier> model) : model_(std::move(model)) {}
-
-  [[nodiscard]] ModelKind kind() const {
-    return visit([](const auto& model) { return model.kind(); });
-  }
-  [[nodiscard]] bool learns() const {
-    return visit([](const auto& model) { return model.learns(); });
-  }
-  [[nodiscard]] Index dimension() const {
-    return visit([](const auto& model) { return model.dimension(); });
-  }
-  [[nodiscard]] Index people() const {
-    return visit([](const auto& model) { return model.people(); });
+  void set_floors(Admission& plan, const FaceBatch& faces, const Calibration& calibration,
+                  const Execution& policy) const {
+    if (this->store().has_floors()) Base::set_floors(plan, faces, calibration, policy);
   }
 
-  void enrol(const Batch& samples, Labels labels, const Execution& policy) {
-    std::visit([&](auto& model) { model.enrol(samples, labels, policy); }, model_);
-  }
-  void forget(Index person) {
-    std::visit([&](auto& model) { model.forget(person); }, model_);
-  }
+  static EarlierDefault load(Reader& in) { return EarlierDefault(in.read<Base>()); }
 
-  void set_floors(detail::Newcomers& newcomers, const Execution& policy) const {
-    if (const auto* earlier = std::get_if<Earlier>(&model_); earlier && !earlier->has_floors()) return;
-    visit([&](const auto& model) { detail::set_floors(model, newcomers, policy); });
-  }
-
-  [[nodiscard]] Matrix<Score> score(const Batch& probes, const Execution& policy) const {
-    return visit([&](const auto& model) { return model.score(probes, policy); });
-  }
-
-  [[nodiscard]] std::vector<detail::Answer> answer(const Batch& probes, const detail::Question& question,
-                                                   const Execution& policy) const {
-    return visit([&](const auto& model) { return detail::answers_of(model, probes, question, policy); });
-  }
-
-  [[nodiscard]] Thresholds thresholds(const detail::Question& question) const {
-    return visit([&](const auto& model) { return detail::thresholds_of(model, question); });
-  }
-
-  void save(Writer& out) const {
-    visit([&](const auto& model) { model.save(out); });
-  }
-
-  static OrEarlierDefault load(Reader& in) {
-    if (is_earlier_default(Reader(in).read<ModelKind>())) return OrEarlierDefault(in.read<Earlier>());
-    return OrEarlierDefault(in.read<Present>());
-  }
+ private:
+  explicit EarlierDefault(Base model) : Base(std::move(model)) {}
 };
+
+}  // namespace detail
 
 }  // namespace lineament

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include <lineament/gallery/train.hpp>
+#include <lineament/face/train.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 #include <lineament/subspace/lda.hpp>

@@ -4,8 +4,8 @@
 
 #include <string_view>
 
+#include <lineament/face/train.hpp>
 #include <lineament/features/lbp.hpp>
-#include <lineament/gallery/train.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
 

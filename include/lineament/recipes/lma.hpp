@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include <lineament/face/train.hpp>
 #include <lineament/features/map_codes.hpp>
-#include <lineament/gallery/train.hpp>
 #include <lineament/image/lighting.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/image/smooth.hpp>
@@ -21,7 +21,7 @@ struct Lma {
   Resize resize{};
   Gamma gamma{};
   Smooth smooth{};
-  MapCodes codes{};
+  MapCodes<Som> codes{};
   LaplacianMap laplacian{};
 
   [[nodiscard]] auto pipeline() const {

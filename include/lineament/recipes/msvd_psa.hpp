@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include <lineament/face/train.hpp>
 #include <lineament/features/block_svd.hpp>
-#include <lineament/gallery/train.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/image/standardise.hpp>
 #include <lineament/match/bayesian.hpp>

@@ -4,84 +4,163 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <lineament/face/standard_model.hpp>
-#include <lineament/gallery/train.hpp>
-#include <lineament/recipes/crop_ensemble.hpp>
+#include <lineament/face/crop_model.hpp>
+#include <lineament/face/train.hpp>
+#include <lineament/gallery/any_model.hpp>
 #include <lineament/recipes/earlier_default.hpp>
 
 namespace lineament {
 
+/// The method `default`.
 struct Standard {
   static constexpr std::string_view name = "default";
 
-  /// Of the ensemble, so they matter only for crops.
-  Augment augment = CropEnsemble{}.augment;
-  Lda lda = CropEnsemble{}.lda;
-
-  [[nodiscard]] auto pipeline() const { return CropEnsemble{augment, lda}.pipeline(); }
+  Augment augment{};                         ///< Of the ensemble, so it matters only for crops.
+  Lda lda{.shrinkage = 0.1, .evenness = 1};  ///< Likewise.
 
   /// The shorter side that a portrait needs to be enrolled. Crops have no framing.
   static Index least_side(const std::optional<Framing>& framing) {
-    return framing ? std::lround(EmbeddedFace::least_eye_distance / framing->eye_distance) : 0;
+    return framing ? std::lround(least_eye_distance / framing->eye_distance) : 0;
   }
 };
+
+/// The default's model: an `EmbeddingModel`, a `CropModel`, or that of a file of format version 1.
+template <class Scalar>
+class StandardModel : public AnyModel<FaceQuality, Scalar> {
+ public:
+  /// A person's score depends on their own templates alone.
+  static constexpr bool pairwise = true;
+
+  /// Takes over one of those three.
+  template <class Model>
+  static StandardModel of(Model model) {
+    return {AnyModel<FaceQuality, Scalar>::of(std::move(model))};
+  }
+
+  static StandardModel load(Reader& in);
+};
+
+/// Whether training again would give the gallery the present default in place of this one.
+inline bool is_earlier_default(const ModelKind& kind) {
+  return kind.method == Standard::name && kind.stages.find(" | ") != std::string::npos;  // an ensemble
+}
 
 namespace detail {
 
 template <class Scalar>
 struct Training<Standard, Scalar> {
-  using Fitting = Training<CropEnsemble, Scalar>;
-  using Present = StandardModel<typename Fitting::Model>;
-  using Model = OrEarlierDefault<Present>;
+  using Model = StandardModel<Scalar>;
+  using Samples = NamedBatch<FaceBatch>;
 
-  static Intake intake(const std::optional<Framing>& given) { return {given, Standard::least_side(given)}; }
+  static Gallery<Model> run(const Standard& recipe, const Samples& people, const Samples& strangers,
+                            const TrainOptions& options, const Execution& policy);
+};
 
-  static Trained<Model> run(const Standard& recipe, Cohort<ImageBatch>& cohort, const TrainOptions& options,
-                            const Execution& policy) {
-    const Evidence evidence{cohort.members(), cohort.strangers, /*shipped=*/options.calibrate};
-    Evidence{evidence.people, evidence.strangers, /*shipped=*/true}.require_for(options.false_accept);
-    const bool fits = !cohort.framing && cohort.members() >= 2;
-    if (!fits && cohort.strangers > 0 && options.notify)
+/// The default's training, as far as the embedding takes it.
+template <class Scalar>
+struct EmbeddingTraining {
+  FaceQuality quality;
+  TrainingSet<FaceBatch> set;
+  Evidence evidence;
+  EmbeddingModel<Scalar> model;
+  /// Whether most of the faces are.
+  bool poor = false;
+
+  EmbeddingTraining(const NamedBatch<FaceBatch>& people, const NamedBatch<FaceBatch>& strangers,
+                    const TrainOptions& options, const Execution& policy)
+      : quality{people.samples.framing(), Standard::least_side(people.samples.framing())},
+        set(screen(quality, people, strangers, options.notify, policy)),
+        evidence{set.everybody.members, set.everybody.strangers, /*shipped=*/true},
+        model(quality.framing) {
+    evidence.require_for(options.false_accept);
+    evidence.shipped = options.calibrate;
+    std::vector<EncodedSample> faces;
+    Index count = 0;
+    for (const Person& person : set.people) count += person.trained;
+    Execution().run_blocks(count, 1024, [&](Index first, Index length) {
+      if (options.progress) options.progress({"embedding", first, count});
+      for (const EncodedSample& face :
+           encode_faces(set.samples.samples().select(numbers_from(first, length)), quality.framing, policy))
+        faces.push_back(face);
+    });
+    model.enrol(faces, Labels(set.everybody.labels).first(faces.size()));
+    poor =
+        2 * std::count_if(faces.begin(), faces.end(), [](const EncodedSample& face) { return face.poor; }) >
+        count;
+  }
+
+  /// With no fitted model.
+  Gallery<StandardModel<Scalar>> finish(const TrainOptions& options) && {
+    if (evidence.strangers > 0 && options.notify)
       options.notify("the strangers were not used: the default needs none for this gallery");
-
-    const Selection own(cohort.labels, [&](Index label) { return cohort.is_member(label); });
-    FaceModel faces(cohort.framing);
-    const std::vector<EmbeddedFace> embedded = faces.embed(cohort.samples.select(own.samples), policy);
-    faces.enrol(embedded, own.labels);
-    if (!fits) {
-      const Index least_side = cohort.framing ? Standard::least_side(cohort.framing) : cohort.least_side();
-      return {Model(Present(std::move(faces))), {evidence, options.false_accept, {.least_side = least_side}}};
-    }
-
-    TrainOptions for_fit = options;
-    if (!evidence.measures(options.false_accept)) for_fit.false_accept = default_false_accept;
-    for_fit.calibrate = options.calibrate && evidence.measures(options.false_accept);
-    auto [fitted, calibration] = Fitting::run({recipe.augment, recipe.lda}, cohort, for_fit, policy);
-    const bool poor = 2 * std::ranges::count_if(embedded, &EmbeddedFace::poor) > std::ssize(embedded);
-    Tails tails = calibration.tails();
-    tails.least_side = cohort.least_side();
-    return {Model(Present(std::move(faces), std::move(fitted), poor)),
-            {evidence, options.false_accept, std::move(tails)}};
+    return {StandardModel<Scalar>::of(std::move(model)),
+            Roster(set.people),
+            {evidence, options.false_accept},
+            quality};
   }
 };
 
+template <class Scalar>
+Gallery<StandardModel<Scalar>> Training<Standard, Scalar>::run(const Standard& recipe, const Samples& people,
+                                                               const Samples& strangers,
+                                                               const TrainOptions& options,
+                                                               const Execution& policy) {
+  EmbeddingTraining<Scalar> training(people, strangers, options, policy);
+  auto& [quality, set, evidence, embedding, poor] = training;
+  if (!quality.framing) quality.limit_to_like(set.samples);
+  if (quality.framing || set.people.size() < 2) return std::move(training).finish(options);
+  auto [fitted, impostors] =
+      Fitting<CropEnsemble, Scalar>::run({recipe.augment, recipe.lda}, set, options, policy);
+  return {Model::of(CropModel(std::move(embedding), std::move(fitted), poor)),
+          Roster(set.people),
+          {evidence, options.false_accept, std::move(impostors)},
+          quality};
+}
+
+LINEAMENT_INSTANCE(struct Training<Standard, float>);
+
 }  // namespace detail
+
+template <class Scalar>
+StandardModel<Scalar> StandardModel<Scalar>::load(Reader& in) {
+  if (is_earlier_default(Reader(in).read<ModelKind>())) return of(in.read<detail::EarlierDefault<Scalar>>());
+  auto embedding = EmbeddingModel<Scalar>::load_templates(in);
+  auto fitted = in.read<std::optional<typename detail::Fitting<CropEnsemble, Scalar>::Model>>();
+  const bool poor = in.read<bool>();
+  return fitted ? of(CropModel(std::move(embedding), *std::move(fitted), poor)) : of(std::move(embedding));
+}
+
+LINEAMENT_INSTANCE(StandardModel<float> StandardModel<float>::load(Reader&));
+
+/// `train` for portraits, which need only the embedding.
+LINEAMENT_FUNCTION Recogniser<Standard> train(const Standard& recipe, const Portraits& people,
+                                              const TrainOptions& options = {}, const Execution& policy = {});
+
+#if LINEAMENT_DEFINITIONS
+Recogniser<Standard> train(const Standard& /*recipe*/, const Portraits& people, const TrainOptions& options,
+                           const Execution& policy) {
+  detail::require(people.framing.has_value(), "expected portraits to have a framing");
+  return detail::EmbeddingTraining<float>(detail::NamedBatch<FaceBatch>(people), {}, options,
+                                          policy.until(options.stop))
+      .finish(options);
+}
+#endif
 
 /// A gallery of the default recogniser with nobody in it yet. It takes portraits, or crops if it has no
 /// framing.
 template <class Scalar = float>
 Recogniser<Standard, Scalar> empty_gallery(const std::optional<Framing>& framing = Framing::loose()) {
-  using Training = detail::Training<Standard, Scalar>;
   if (framing) framing->require_valid();
   const Index least_side = framing ? Standard::least_side(framing) : least_sides[Condition::clear];
-  return {typename Training::Model(typename Training::Present(FaceModel(framing))),
+  return {StandardModel<Scalar>::of(EmbeddingModel<Scalar>(framing)),
           {},
-          {{.shipped = true}, default_false_accept, {.least_side = least_side}},
-          framing};
+          {{.shipped = true}, default_false_accept},
+          {framing, least_side}};
 }
 
 }  // namespace lineament

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include <lineament/face/train.hpp>
 #include <lineament/features/orthogonal_factors.hpp>
-#include <lineament/gallery/train.hpp>
 #include <lineament/image/resize.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/match/either_sign.hpp>

@@ -101,7 +101,7 @@ class Writer {
       if (value) write(*value);
     } else if constexpr (detail::Tuple<T>) {
       std::apply([&](const auto&... elements) { write(elements...); }, value);
-    } else if constexpr (!std::is_empty_v<T>) {
+    } else if constexpr (!std::is_empty_v<T> || requires { value.save(*this); }) {
       static_assert(
           requires { value.save(*this); }, "lineament: to be saved, a model needs save(Writer&) const");
       value.save(*this);
@@ -136,7 +136,7 @@ class Reader {
       return [&]<class... Elements>(std::type_identity<std::tuple<Elements...>>) {
         return T{read<Elements>()...};
       }(std::type_identity<T>{});
-    } else if constexpr (std::is_empty_v<T>) {
+    } else if constexpr (std::is_empty_v<T> && !requires { T::load(*this); }) {
       return T{};
     } else {
       static_assert(

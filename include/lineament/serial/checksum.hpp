@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <initializer_list>
 #include <span>
 
 namespace lineament::detail {
@@ -68,5 +69,11 @@ class Checksum {
 };
 
 inline std::uint64_t checksum(std::span<const std::byte> bytes) { return Checksum().finish(bytes); }
+
+/// A checksum of a history: the one before, and the words that describe the latest change.
+inline std::uint64_t chained_checksum(std::uint64_t before, std::initializer_list<std::uint64_t> change) {
+  const std::array parts{before, checksum(std::as_bytes(std::span(change)))};
+  return checksum(std::as_bytes(std::span(parts)));
+}
 
 }  // namespace lineament::detail

@@ -106,8 +106,7 @@ struct Lda {
     constexpr Scalar epsilon = std::numeric_limits<Scalar>::epsilon();
     detail::require_shrinkage(shrinkage);
     detail::require(evenness >= 0 && evenness <= 1, "expected an evenness from 0 to 1, got ", evenness);
-    detail::require(classes >= 2,
-                    "LDA needs at least two people, got one; eigenfaces and lbph work with one");
+    detail::require(classes >= 2, "LDA needs at least two classes, got one");
     detail::require(total > samples.noise_floor() && between > std::sqrt(epsilon) * total,
                     "LDA needs classes whose means differ, but these are all the same");
     const Scalar shift = detail::shift_for(shrinkage, total - between, total, samples.max_rank());

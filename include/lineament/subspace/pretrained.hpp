@@ -1,29 +1,30 @@
-// A linear subspace that was fitted beforehand, on other data.
+// A subspace that was fitted beforehand, on other data.
 #pragma once
 
-#include <span>
+#include <concepts>
 #include <string>
 
-#include <lineament/core/packed.hpp>
-#include <lineament/subspace/quantised.hpp>
+#include <lineament/core/execution.hpp>
 
 namespace lineament {
 
-/// Its fit learns nothing. The model holds a copy of the weights, so a saved one does not depend on them.
+/// Lets a fitted model stand as a stage. Its fit learns nothing, and gives a copy of the model.
+template <class Model>
 struct Pretrained {
-  /// The mean, and then each direction.
-  std::span<const PackedColumn> columns;
+  Model model;  ///< Any model of a `SubspaceModel`.
 
   static std::string tag() { return "pretrained"; }
 
   template <class Scalar>
-  [[nodiscard]] QuantisedProjection<Scalar> fit(const Matrix<Scalar>& samples,
-                                                const Execution& policy = {}) const {
-    detail::require(columns.size() >= 2, "expected a mean and a direction, got ", columns.size(), " columns");
-    kernels::require_length<Scalar>(samples, std::ssize(columns.front().codes));
-    return QuantisedProjection<Scalar>({unpack<Scalar>(columns.first(1)), unpack<Scalar>(columns.subspan(1))},
-                                       policy);
+  requires requires(const Model fitted, Matrix<Scalar> samples) {
+    { fitted.project(samples, Execution()) } -> std::same_as<Matrix<Scalar>>;
+  }
+  [[nodiscard]] Model fit(const Matrix<Scalar>& /*samples*/, const Execution& /*policy*/ = {}) const {
+    return model;
   }
 };
+
+template <class Model>
+Pretrained(Model) -> Pretrained<Model>;
 
 }  // namespace lineament

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <lineament/core/random.hpp>
-#include <lineament/gallery/batches.hpp>
+#include <lineament/face/faces.hpp>
 #include <lineament/image/geometry.hpp>
 #include <lineament/image/grey.hpp>
 

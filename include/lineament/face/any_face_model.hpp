@@ -1,0 +1,84 @@
+// The model of any method for faces, with its type known only at run time.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <lineament/face/train.hpp>
+#include <lineament/gallery/any_model.hpp>
+
+namespace lineament {
+
+/// It can hold any recipe's model, and loads those of the recipes listed.
+template <Trainable... Loadable>
+class AnyFaceModel : public AnyModel<FaceQuality, float> {
+ public:
+  /// The names of the listed recipes.
+  static constexpr std::array methods{std::string_view(Loadable::name)...};
+
+  /// Takes over the model.
+  template <class Model>
+  requires std::same_as<typename Model::Score, float> && std::same_as<typename Model::Quality, FaceQuality>
+  explicit AnyFaceModel(Model model) : AnyModel(erased(std::move(model))) {
+    if constexpr (requires { requires Model::restores; }) {
+      upscale_ = [](const AnyModel& held, const ImageView& face, const Execution& policy) {
+        return held.as<Model>().upscale(face, policy);
+      };
+    }
+  }
+
+  /// Whether the method restores faces.
+  [[nodiscard]] bool can_upscale() const { return upscale_ != nullptr; }
+
+  /// The restorer's estimate of the face. Throws `InputError` unless it `can_upscale()`.
+  [[nodiscard]] Image upscale(const ImageView& face, const Execution& policy = {}) const {
+    if (!can_upscale()) detail::fail("a model of ", kind().method, " restores no faces: train one of alsr");
+    return upscale_(*this, face, policy);
+  }
+
+  static AnyFaceModel load(Reader& in);
+
+  /// Calls visit(recipe) with the listed recipe of that name, at its defaults.
+  template <class Visit>
+  static auto with_recipe(std::string_view method, const Visit& visit) {
+    std::optional<std::common_type_t<decltype(visit(Loadable{}))...>> result;
+    const bool known = ((method == Loadable::name && (result.emplace(visit(Loadable{})), true)) || ...);
+    detail::require(known, "expected one of the methods ", names(), ", got \"", printable(method), '"');
+    return *std::move(result);
+  }
+
+ private:
+  template <class Model>
+  static AnyModel erased(Model model) {
+    if constexpr (std::derived_from<Model, AnyModel>) {
+      return model;
+    } else {
+      return of(std::move(model));
+    }
+  }
+
+  static std::string names() {
+    std::string joined;
+    (joined.append(joined.empty() ? "" : ", ").append(Loadable::name), ...);
+    return joined;
+  }
+
+  Image (*upscale_)(const AnyModel&, const ImageView&, const Execution&) = nullptr;
+};
+
+/// Not inline, so that a project can compile it once.
+template <Trainable... Loadable>
+AnyFaceModel<Loadable...> AnyFaceModel<Loadable...>::load(Reader& in) {
+  const auto found = Reader(in).read<ModelKind>();
+  detail::require<FileError>(((found.method == Loadable::name) || ...), "expected a model of one of ",
+                             names(), ", got one of ", found);
+  return with_recipe(found.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
+    return AnyFaceModel(in.read<typename detail::Training<Recipe, float>::Model>());
+  });
+}
+
+}  // namespace lineament

@@ -1,0 +1,127 @@
+// What a person's name may be, and which names count as the same.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <lineament/core/errors.hpp>
+#include <lineament/core/text.hpp>
+#include <lineament/core/types.hpp>
+
+namespace lineament {
+
+namespace detail {
+
+/// A Latin letter with an accent as its base and a combining accent, as macOS spells it in file
+/// names.
+inline std::optional<std::string> decomposed(char32_t code) {
+  constexpr std::string_view bases =  // from U+00C0
+      "AAAAAA-CEEEEIIII-NOOOOO--UUUUY--aaaaaa-ceeeeiiii-nooooo--uuuuy-y"
+      "AaAaAaCcCcCcCcDd--EeEeEeEeEeGgGgGgGgHh--IiIiIiIiI---JjKk-LlLlLl-"
+      "---NnNnNn---OoOoOo--RrRrRrSsSsSsSsTtTt--UuUuUuUuUuUuWwYyYZzZzZz-";
+  constexpr std::string_view accents =  // '0' is U+0300
+      "01238:-W01280128-301238--01281--01238:-W01280128-301238--01281-8"
+      "4466XX112277<<<<--446677XX<<226677WW22--334466XX7---22WW-11WW<<-"
+      "---11WW<<---4466;;--11WW<<1122WW<<WW<<--334466::;;XX222281177<<-";
+  if (code - 0xC0 >= bases.size() || bases[code - 0xC0] == '-') return std::nullopt;
+  return std::string{bases[code - 0xC0], '\xCC', static_cast<char>(0x80 + accents[code - 0xC0] - '0')};
+}
+
+}  // namespace detail
+
+inline constexpr std::size_t max_name_bytes = 1024;
+
+/// A name is any UTF-8 text that fits on a line and has no space at either end.
+inline void require_name(std::string_view name) {
+  detail::require(!name.empty() && name.size() <= max_name_bytes, "expected a name of 1 to ", max_name_bytes,
+                  " bytes, got ", name.size());
+  const std::string shown = printable(name);
+  detail::require(shown == name, "expected a name in UTF-8 with no control characters, got \"", shown, '"');
+  detail::require(detail::trimmed(name) == name, "expected a name with no space at either end, got \"", name,
+                  '"');
+}
+
+/// The same for names that read the same. Accents are split from Latin letters, wide letters become usual
+/// ones, and a run of spaces becomes one plain space.
+inline std::string canonical_name(std::string_view text) {
+  std::string result;
+  for (text = detail::trimmed(text); !text.empty();) {
+    std::string_view rest = text;
+    const char32_t code = detail::take_character(rest).value_or(0);
+    if (code == ' ' || code == 0xA0) {
+      result += ' ';
+      text = detail::trimmed(rest);
+    } else if (const std::optional<std::string> letter = detail::decomposed(code)) {
+      result += *letter;
+      text = rest;
+    } else if (code >= 0xFF01 && code <= 0xFF5E) {
+      result += static_cast<char>(code - 0xFEE0);
+      text = rest;
+    } else {
+      result += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
+namespace detail {
+
+/// `canonical_name`, with A to Z in lower case, and without a last full stop.
+inline std::string folded(std::string_view text) {
+  std::string plain = lower_case(canonical_name(text));
+  if (plain.ends_with('.')) plain.pop_back();
+  return plain;
+}
+
+/// Numbers its keys from 0, in the order in which they first come.
+class Numbering {
+ public:
+  Index operator()(std::string key) { return numbers_.try_emplace(std::move(key), count()).first->second; }
+  [[nodiscard]] Index count() const { return std::ssize(numbers_); }
+
+ private:
+  std::unordered_map<std::string, Index> numbers_;
+};
+
+/// The first spelling of each name stands for the rest.
+class Spellings {
+ public:
+  std::string operator()(const std::string& name) {
+    const Index number = numbers_(canonical_name(name));
+    if (number == std::ssize(first_)) first_.push_back(name);
+    return at(first_, number);
+  }
+
+ private:
+  Numbering numbers_;
+  std::vector<std::string> first_;
+};
+
+/// "ada  L" beside "Ada L" is more likely a slip than a second person, and would be taken for a stranger.
+inline void require_distinct_names(const std::vector<std::string>& names) {
+  Numbering numbers;
+  for (Index i = 0; i < std::ssize(names); ++i) {
+    const Index first = numbers(folded(at(names, i)));
+    require(
+        first == i, "the names \"", at(names, first), "\" and \"", at(names, i),
+        "\" differ only in case, spacing, encoding or a full stop: make them the same, or clearly different");
+  }
+}
+
+}  // namespace detail
+
+/// A label for each name, numbered in the order in which they first appear.
+inline std::vector<Index> number_people(const std::vector<std::string>& names) {
+  detail::Numbering numbers;
+  std::vector<Index> labels;
+  for (const std::string& name : names) labels.push_back(numbers(canonical_name(name)));
+  return labels;
+}
+
+}  // namespace lineament
