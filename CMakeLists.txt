@@ -21,7 +21,7 @@ target_include_directories(lineament INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURC
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads)
 
-set(lineament_FIND_COMPONENTS io mpi)
+set(lineament_FIND_COMPONENTS io mpi compiled)
 include(cmake/lineament-optional.cmake)
 
 add_library(lineament_fpga INTERFACE)

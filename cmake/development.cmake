@@ -14,11 +14,14 @@ add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERROR
 # These come from the optimiser, whose false alarms vary with the processor that -march=native finds.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-error=array-bounds;-Wno-error=maybe-uninitialized>")
 
+get_directory_property(lineament_options COMPILE_OPTIONS)
+target_compile_options(lineament_compiled PRIVATE ${lineament_options})
+
 # What neither the program nor the tests nor the benchmarks need: trainers and other tools.
 add_custom_target(extras)
 
 add_library(lineament_methods STATIC EXCLUDE_FROM_ALL examples/program/methods.cpp)
-target_link_libraries(lineament_methods PUBLIC lineament::io)
+target_link_libraries(lineament_methods PUBLIC lineament::compiled)
 target_compile_definitions(lineament_methods INTERFACE LINEAMENT_METHODS_LINKAGE=extern)
 
 set(lineament_small_core LANES=8 WEIGHT_BYTES=8192 INPUT_BYTES=1024 BIASES=256 PROBES=2 TOP=4)
@@ -37,3 +40,5 @@ if(verilator_FOUND)
 else()
   message(STATUS "Verilator was not found, so the FPGA core is not simulated")
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/reference.cmake)

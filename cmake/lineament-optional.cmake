@@ -1,5 +1,5 @@
-# The targets that need more than Eigen. The build tree and the installed package both run this, so the libraries
-# are those of the machine that uses the headers.
+# The optional targets. The build tree and the installed package both run this, so the libraries and the compiler
+# flags are those of the project that uses the headers.
 function(lineament_add_optional name)
   set(lineament_${name}_FOUND TRUE PARENT_SCOPE)
   if(TARGET lineament::${name})
@@ -35,5 +35,16 @@ if("mpi" IN_LIST lineament_FIND_COMPONENTS)
   find_package(MPI QUIET COMPONENTS CXX)
   if(MPI_FOUND)
     lineament_add_optional(mpi MPI::MPI_CXX)
+  endif()
+endif()
+
+if("compiled" IN_LIST lineament_FIND_COMPONENTS)
+  set(lineament_compiled_FOUND TRUE)
+  if(NOT TARGET lineament_compiled)
+    add_library(lineament_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/compiled.cpp)
+    add_library(lineament::compiled ALIAS lineament_compiled)
+    target_link_libraries(lineament_compiled PUBLIC lineament::lineament $<TARGET_NAME_IF_EXISTS:lineament::io>)
+    target_compile_definitions(lineament_compiled PUBLIC LINEAMENT_COMPILED
+                                                  PRIVATE $<$<TARGET_EXISTS:lineament::io>:LINEAMENT_WITH_IO>)
   endif()
 endif()

@@ -34,8 +34,7 @@ std::vector<Method> fit_methods(const lm::Faces& training) {
   add("pfh", lm::baselines::pfh());
   add("rlsr", lm::baselines::rlsr());
   add("dsr", lm::baselines::dsr());
-  add("paper", lm::baselines::unaugmented(lm::Clustered{
-                   lm::KMeans{.clusters = 4, .start = lm::KMeansStart::even}, lm::LeastSquares{}}));
+  add("paper", lm::paper::Alsr{}.restorer());
   add("alsr", lm::Alsr{}.restorer());
   return methods;
 }

@@ -25,12 +25,7 @@ void lesson(const tutorial::Data& data) {
   data.report("lma", lm::Lma{});
   data.report("with no labels in the graph", lm::Lma{.laplacian = {.use_labels = false, .components = 40}});
 
-  const lm::MapCodes whole_faces{.patches = {.side = 64, .normalise = false},
-                                 .map = {.grid = {12, 12}, .training = lm::SomTraining::online},
-                                 .pooling = {.positions_only = true}};
-  data.report("as in the paper: the position of the whole face on the map, and no labels",
-              lm::pipeline(lm::Resize{}, lm::Smooth{}, whole_faces, lm::LaplacianMap{.use_labels = false},
-                           lm::NearestNeighbour{}));
+  data.report("as in the paper: the position of the whole face on the map, and no labels", lm::paper::Lma{});
 
   // A map of whole faces, to look at. Its U-matrix is light where neighbouring units differ.
   const lm::Planes<float> faces = tutorial::planes(data.training);

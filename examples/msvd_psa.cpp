@@ -13,10 +13,8 @@ void lesson(const tutorial::Data& data) {
   data.report("with the posterior", lm::MsvdPsa{.psa = {.score = lm::BayesianScore::posterior}});
 
   std::cout << "As in the paper: 121 blocks, plain singular values, the posterior\n";
-  const lm::Resize resize{};
-  const lm::BlockSvd msvd{.blocks = {6}, .square_root = false};
-  const lm::Bayesian psa{.score = lm::BayesianScore::posterior};
-  data.report("MSVD + PSA", lm::pipeline(resize, msvd, psa));
+  const auto [resize, msvd, psa] = lm::paper::MsvdPsa{};
+  data.report("MSVD + PSA", lm::paper::MsvdPsa{});
   data.report("MSVD + LDA", lm::pipeline(resize, msvd, lm::Lda{}, lm::NearestNeighbour{}));
   data.report("MSVD + PCA", lm::pipeline(resize, msvd, lm::Pca{}, lm::NearestNeighbour{}));
   data.report("PSA on pixels", lm::pipeline(resize, psa));

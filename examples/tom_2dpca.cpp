@@ -12,11 +12,9 @@ tutorial::Data with_probes(tutorial::Data data, const Change& change) {
 }
 
 void compare(const char* probes, const tutorial::Data& data) {
-  const lm::OrthogonalFactors all_of_u{.rank = 64, .left_factor_only = true};
   std::cout << probes << '\n';
   data.report("tom-2dpca", lm::TomTwoDPca{});
-  data.report("as in the paper: all of U",
-              lm::pipeline(lm::Resize{}, all_of_u, lm::TwoDPca{8}, lm::NearestNeighbour{}));
+  data.report("as in the paper: all of U", lm::paper::TomTwoDPca{});
   data.report("2dpca on pixels", lm::TwoDPcaFaces{});
 }
 

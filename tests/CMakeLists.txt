@@ -3,8 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
-set(suites core kernels image features cluster regress subspace match superres detect detector_training face photos gallery
-           eval recipes default models real_sets io fpga)
+set(suites core execution serial kernels image features cluster regress subspace match pipeline superres detect
+           detector_training calibration gallery face photos eval recipes default models real_sets io fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")
@@ -31,7 +31,7 @@ function(compile_together group folders)
 endfunction()
 compile_together(parts "cluster|kernels|match|regress|subspace")
 compile_together(images "detect|face|features|image|superres")
-compile_together(galleries "core|eval|fpga|gallery|io|models|program|recipes")
+compile_together(galleries "calibration|core|eval|execution|fpga|gallery|io|models|pipeline|program|recipes|serial")
 
 target_compile_options(lineament_tests PRIVATE -UNDEBUG)  # Eigen's assertions stay on
 foreach(program IN ITEMS lineament_program video)
@@ -48,7 +48,7 @@ find_program(LINEAMENT_MAGICK NAMES magick convert-im6.q16)
 target_compile_definitions(lineament_tests PRIVATE ${programs} ${kept_models}
                            $<$<BOOL:${LINEAMENT_MAGICK}>:LINEAMENT_MAGICK="${LINEAMENT_MAGICK}">)
 add_executable(make_models EXCLUDE_FROM_ALL models/make.cpp)
-target_link_libraries(make_models PRIVATE lineament::io)
+target_link_libraries(make_models PRIVATE lineament::compiled)
 add_dependencies(extras make_models)
 add_subdirectory(fuzz)
 
@@ -65,7 +65,7 @@ endforeach()
 if(TARGET lineament::mpi)
   add_executable(lineament_mpi_tests mpi/mpi_test.cpp)
   target_include_directories(lineament_mpi_tests PRIVATE .)
-  target_link_libraries(lineament_mpi_tests PRIVATE lineament::mpi doctest::doctest)
+  target_link_libraries(lineament_mpi_tests PRIVATE lineament::mpi lineament::compiled doctest::doctest)
   foreach(processes IN ITEMS 2 3)
     add_test(NAME mpi/${processes} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${processes}
                                            $<TARGET_FILE:lineament_mpi_tests>)
@@ -89,22 +89,14 @@ if(TARGET lineament_cores)
   endif()
 endif()
 
-# Each of these passes if its part of core/misfits.cpp draws our own message from the compiler.
-function(add_misfit name message)
-  add_library(misfit_${name} OBJECT EXCLUDE_FROM_ALL core/misfits.cpp)
-  string(TOUPPER ${name} macro)
-  target_compile_definitions(misfit_${name} PRIVATE ${macro})
-  target_link_libraries(misfit_${name} PRIVATE lineament::lineament)
-  set_target_properties(misfit_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  add_test(NAME misfit/${name} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target misfit_${name})
-  set_tests_properties(misfit/${name} PROPERTIES PASS_REGULAR_EXPRESSION "lineament: ${message}" RESOURCE_LOCK build)
-endfunction()
-
-add_misfit(no_matcher "a pipeline must end with a Matcher")
-add_misfit(matcher_in_the_middle "a Matcher must be the last stage")
-add_misfit(images_after_vectors "a stage that needs images follows one that gives vectors")
-add_misfit(not_a_stage "a stage must be an ImageFilter")
-add_misfit(images_for_vectors "this pipeline takes vectors")
+file(STRINGS pipeline/misfits.cpp misfits REGEX "defined\\([A-Z_]+\\)")
+list(TRANSFORM misfits REPLACE ".*defined\\(([A-Z_]+)\\).*" "\\1")
+foreach(misfit IN LISTS misfits)
+  string(TOLOWER ${misfit} name)
+  add_test(NAME misfit/${name} COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/misfit.sh ${misfit} ${CMAKE_CXX_COMPILER}
+                   "-I$<JOIN:$<TARGET_PROPERTY:lineament_compiled,INCLUDE_DIRECTORIES>,;-I>")
+endforeach()
 
 # The code in the README and the docs.
 file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md ../docs/*/*.md)
@@ -119,6 +111,11 @@ target_compile_options(docs_code PRIVATE -fsyntax-only -w)
 set_target_properties(docs_code PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target docs_code)
 set_tests_properties(docs PROPERTIES RESOURCE_LOCK build)
+
+if(TARGET reference)
+  add_test(NAME reference COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target reference)
+  set_tests_properties(reference PROPERTIES RESOURCE_LOCK build)
+endif()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 

@@ -5,11 +5,14 @@
 #include <lineament/eval/fidelity.hpp>
 #include <lineament/eval/summary.hpp>
 #include <lineament/execution/threads.hpp>
+#include <lineament/face/built_in.hpp>
+#include <lineament/face/crops.hpp>
 #include <lineament/face/nodal.hpp>
 #include <lineament/face/portraits.hpp>
 #include <lineament/face/tracker.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/smooth.hpp>
+#include <lineament/landmarks/built_in.hpp>
 #include <lineament/landmarks/training.hpp>
 #include <lineament/recipes/alsr.hpp>
 #include <lineament/recipes/eigenfaces.hpp>
@@ -19,9 +22,11 @@
 #include <lineament/recipes/lma.hpp>
 #include <lineament/recipes/msvd_psa.hpp>
 #include <lineament/recipes/pca_svm.hpp>
-#include <lineament/recipes/standard.hpp>
+#include <lineament/recipes/standard_training.hpp>
 #include <lineament/recipes/two_d_pca.hpp>
 #include <lineament/skin/detectors.hpp>
+#include <lineament/subspace/beside.hpp>
 #include <lineament/subspace/contrastive.hpp>
+#include <lineament/subspace/pretrained.hpp>
 #include <lineament/superres/baselines.hpp>
 #include <lineament/superres/fuse.hpp>

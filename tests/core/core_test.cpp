@@ -1,74 +1,18 @@
-#include <atomic>
-#include <csignal>
 #include <numeric>
-#include <sstream>
-#include <thread>
-
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 #include <lineament/core/labels.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/text.hpp>
-#include <lineament/execution/threads.hpp>
 #include <lineament/match/top_k.hpp>
-#include <lineament/serial/model_file.hpp>
 
 #include "support/checks.hpp"
-#include "support/folder.hpp"
 #include "support/property.hpp"
 
 namespace core_test {
 
 using lm::Index;
-namespace fs = std::filesystem;
 
 TEST_SUITE_BEGIN("core");
-
-TEST_CASE("a pool runs each task once, also in nested loops and for several callers") {
-  lm::ThreadPool pool(3);
-  const lm::Execution policy = lm::Threads(pool);
-  std::vector<std::atomic<int>> runs(400);
-  const auto work = [&] {
-    policy.run(20, [&](Index i) { policy.run(20, [&](Index j) { ++lm::detail::at(runs, 20 * i + j); }); });
-  };
-  std::jthread other(work);
-  work();
-  other.join();
-  CHECK(std::count(runs.begin(), runs.end(), 2) == 400);
-}
-
-TEST_CASE("a pool throws what a serial loop would, and works afterwards") {
-  lm::ThreadPool pool(3);
-  for (int round = 0; round < 50; ++round) {
-    CHECK_FAILS(InputError, "task 7.",
-                pool.for_each(100, [](Index i) { lm::detail::require(i < 7, "task ", i, '.'); }));
-  }
-  CHECK_FAILS(InputError, "threads, got 0", lm::ThreadPool(0));
-}
-
-TEST_CASE("blocks cover a range once") {
-  check_property([] {
-    const Index count = any_from(0, 100);
-    Index next = 0;
-    lm::Execution().run_blocks(count, any_from(1, 30), [&](Index first, Index length) {
-      RC_ASSERT(first == next && length > 0);
-      next += length;
-    });
-    RC_ASSERT(next == count);
-  });
-}
-
-TEST_CASE("a stop request cancels a loop") {
-  const std::stop_source source;
-  int runs = 0;
-  const auto task = [&](Index i) {
-    ++runs;
-    if (i == 2) source.request_stop();
-  };
-  CHECK_THROWS_AS(lm::Execution().until(source.get_token()).run(10, task), lm::Cancelled);
-  CHECK(runs == 3);
-}
 
 TEST_CASE("random numbers follow SplitMix64, and have the right moments") {
   CHECK(lm::Random(0).bits() == 0xe220a8397b1dcdaf);
@@ -117,7 +61,7 @@ TEST_CASE("large classes take the room in a balanced subset that small ones leav
     CHECK(std::ranges::count(chosen, label, [&](Index i) { return lm::detail::at(labels, i); }) == 200);
 }
 
-TEST_CASE("the leaders are the start of the sorted scores, with ties in order") {
+TEST_CASE("the top k are the start of the sorted scores, with ties in order") {
   check_property([] {
     const lm::Matrix<float> scores = (3 * lm::Random(0).normal(any_from(1, 200), 1)).array().round();
     lm::TopK all;
@@ -136,158 +80,6 @@ TEST_CASE("printable text keeps any script, and loses controls and bad bytes") {
     const std::string shown = lm::printable(bytes);
     RC_ASSERT(lm::printable(shown) == shown);
   });
-}
-
-TEST_CASE("the checksum is XXH64") {
-  const auto of = [](std::string_view text) { return lm::detail::checksum(std::as_bytes(std::span(text))); };
-  CHECK(of("") == 0xef46db3751d8e999);
-  CHECK(of("abc") == 0x44bc2cf5ad770999);
-  CHECK(of("Nobody inspects the spammish repetition") == 0xfbcea83c8a378bf1);
-}
-
-namespace {
-
-using Record = std::tuple<std::string, std::vector<Index>, lm::Matrix<float>, bool>;
-
-Record record(Index columns = 3) { return {"name", {1, -2}, lm::Random(0).normal(2, columns), true}; }
-
-/// Writes past `bytes` fail, as on a full disk, or kill the process if `handler` is the default.
-void limit_file_size(rlim_t bytes, void (*handler)(int)) {
-  rlimit limit{};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  limit.rlim_cur = std::min(bytes, limit.rlim_max);
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
-}
-
-}  // namespace
-
-TEST_CASE("values come back from memory, a stream and a file") {
-  check_property([](const std::vector<std::string>& words, std::int64_t number) {
-    const std::tuple value{words, number};
-    RC_ASSERT(lm::load<std::remove_const_t<decltype(value)>>(lm::to_bytes(value)) == value);
-  });
-
-  std::stringstream stream;
-  lm::save(record(), stream);
-  stream << "rest";
-  CHECK((lm::load<Record>(stream) == record()));
-  CHECK(stream.get() == 'r');
-
-  const Folder folder;
-  lm::save(record(), folder / "m");
-  CHECK((lm::load<Record>(folder / "m") == record()));
-  CHECK(fs::status(folder / "m").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
-}
-
-TEST_CASE("a file of any length around the buffer's has the checksum of its bytes, and loads") {
-  const Folder folder;
-  for (std::size_t length = lm::detail::buffer_size - 42; length < lm::detail::buffer_size - 22; ++length) {
-    const std::string value(length, 'x');
-    lm::save(value, folder / "m");
-    CHECK((lm::load<std::string>(folder / "m") == value));
-    const lm::Bytes bytes = lm::to_bytes(value);
-    const std::uint64_t sum = lm::detail::checksum(std::span(bytes).first(bytes.size() - 8));
-    CHECK(std::memcmp(&sum, &bytes[bytes.size() - 8], 8) == 0);
-  }
-}
-
-TEST_CASE("every cut and every flipped bit of a model is refused") {
-  lm::Bytes bytes = lm::to_bytes(record());
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    CHECK_THROWS_AS(lm::load<Record>(std::span(bytes).first(i)), lm::FileError);
-    for (int bit = 0; bit < 8; ++bit) {
-      bytes[i] ^= std::byte{1} << bit;
-      CHECK_THROWS_AS(lm::load<Record>(bytes), lm::FileError);
-      bytes[i] ^= std::byte{1} << bit;
-    }
-  }
-}
-
-TEST_CASE("a length is checked before anything is allocated for it") {
-  const lm::Bytes huge = lm::to_bytes(std::tuple{Index{1} << 27, Index{1} << 27});
-  CHECK_FAILS(FileError, "a length that fits", lm::load<lm::Matrix<float>>(huge));
-  CHECK_FAILS(FileError, "a length that fits", lm::load<std::string>(huge));
-  CHECK_FAILS(FileError, "at most 2048 pixels a side", lm::load<lm::Size>(huge));
-}
-
-TEST_CASE("a bad model file is named, with the cause") {
-  Folder folder;
-  lm::save(record(), folder / "whole");
-  std::string bytes = content_of(folder / "whole");
-  CHECK_FAILS(FileError, "cut: the model is cut short",
-              lm::load<Record>(folder.write("cut", bytes.substr(0, 50))));
-  CHECK_FAILS(FileError, "long: the model is damaged", lm::load<Record>(folder.write("long", bytes + "x")));
-  CHECK_FAILS(FileError, "none: expected a lineament model, but it is empty",
-              lm::load<Record>(folder.write("none", "")));
-  CHECK_FAILS(FileError, "text: it is not a lineament model",
-              lm::load<Record>(folder.write("text", "%YAML:1.0")));
-  CHECK_FAILS(FileError, "absent: cannot open it", lm::load<Record>(folder / "absent"));
-  CHECK_FAILS(FileError, "got a folder", lm::load<Record>(folder.path()));
-  bytes[8] = 99;
-  CHECK_FAILS(FileError, "newer lineament", lm::load<Record>(folder.write("new", bytes)));
-}
-
-TEST_CASE("the old file survives a save that fails") {
-  const Folder folder;
-  lm::save(record(), folder / "m");
-
-  SUBCASE("on a full disk") {
-    limit_file_size(1000, SIG_IGN);
-    const std::string message = message_of<lm::FileError>([&] { lm::save(record(1000), folder / "m"); });
-    limit_file_size(RLIM_INFINITY, SIG_DFL);
-    CHECK(message == Mention{"m: cannot write it"});
-    CHECK(folder.entries() == 1);
-  }
-  SUBCASE("in a crash") {
-    const std::size_t whole = lm::to_bytes(record(20'000)).size();
-    for (const std::size_t written :
-         {std::size_t{0}, std::size_t{1000}, lm::detail::buffer_size, whole - 8, whole - 1}) {
-      const pid_t child = fork();
-      if (child == 0) {
-        limit_file_size(written, [](int /*signal*/) { std::raise(SIGKILL); });
-        lm::save(record(20'000), folder / "m");
-        _exit(0);
-      }
-      int status = 0;
-      waitpid(child, &status, 0);
-      CHECK(WIFSIGNALED(status));
-    }
-  }
-  CHECK((lm::load<Record>(folder / "m") == record()));
-  lm::save(record(), folder / "m");
-  CHECK(folder.entries() == 1);  // what a crash left is gone
-}
-
-TEST_CASE("saves to one file at once each leave a whole model") {
-  const Folder folder;
-  lm::ThreadPool pool(4);
-  lm::Threads(pool).for_each(100, [&](Index i) {
-    lm::save(record(1000 + i), folder / "m");
-    const auto loaded = lm::load<Record>(folder / "m");
-    CHECK((loaded == record(std::get<2>(loaded).cols())));
-  });
-  CHECK(folder.entries() == 1);
-}
-
-TEST_CASE("saving keeps a symbolic link, and refuses what is not a file") {
-  const Folder folder;
-  lm::save(record(), folder / "target");
-  fs::create_symlink("target", folder / "link");
-  lm::save(record(5), folder / "link");
-  CHECK(fs::is_symlink(folder / "link"));
-  CHECK(std::get<2>(lm::load<Record>(folder / "target")).cols() == 5);
-  CHECK_FAILS(FileError, "not an ordinary file", lm::save(record(), folder.path()));
-}
-
-TEST_CASE("changes made under a file lock are never lost") {
-  const Folder folder;
-  lm::save(Index{0}, folder / "count");
-  lm::ThreadPool(4).for_each(40, [&](Index /*task*/) {
-    const lm::FileLock lock(folder / "count");
-    lm::save(lm::load<Index>(folder / "count") + 1, folder / "count");
-  });
-  CHECK(lm::load<Index>(folder / "count") == 40);
 }
 
 TEST_SUITE_END();

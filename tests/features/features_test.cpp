@@ -1,5 +1,6 @@
 #include <complex>
 
+#include <lineament/cluster/kmeans.hpp>
 #include <lineament/features/block_svd.hpp>
 #include <lineament/features/lbp.hpp>
 #include <lineament/features/map_codes.hpp>
@@ -152,6 +153,20 @@ TEST_CASE_TEMPLATE("map codes keep the laws, and agree with plain loops", Scalar
   CHECK_FAILS(InputError, "fits in the 10x12 image, got 11x11",
               lm::MapCodes{.patches = {.side = 11}}.fit(images));
   CHECK_FAILS(InputError, "each of the 3x4 patches, got 6x6", lm::MapCodes{}.fit(images));
+}
+
+TEST_CASE("map codes take any clusterer, and then count its clusters") {
+  const lm::MapCodes<lm::KMeans> recipe{
+      .patches = {.side = 2, .stride = 1}, .map = {.clusters = 3}, .pooling = {.cells = {1, 1}}};
+  CHECK(lm::testing::check_subspace(recipe) == "");
+  const lm::Planes<float> images{{6, 6}, lm::Random(0).normal(36, 10)};
+  const auto model = recipe.fit(images);
+  const std::vector<Index> clusters = model.map().assign(recipe.patches.cut(images[0]));
+  const lm::Matrix<float> codes = model.project(images);
+  for (Index k = 0; k < 3; ++k)
+    CHECK(codes(k, 0) * codes(k, 0) == doctest::Approx(static_cast<double>(std::ranges::count(clusters, k))));
+  CHECK_FAILS(InputError, "expected a Som",
+              lm::MapCodes<lm::KMeans>{.pooling = {.positions_only = true}}.fit(images));
 }
 
 TEST_SUITE_END();

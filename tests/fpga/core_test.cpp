@@ -1,6 +1,7 @@
 // The RTL and the driver, under Verilator.
 #include <functional>
 
+#include <lineament/detect/given.hpp>
 #include <lineament/execution/threads.hpp>
 #include <lineament/face/portraits.hpp>
 #include <lineament/fpga/offload.hpp>

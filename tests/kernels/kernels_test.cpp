@@ -201,6 +201,19 @@ TEST_CASE_TEMPLATE("small singular values agree with Eigen's, on degenerate matr
   });
 }
 
+TEST_CASE("a repeatable loop takes every step, and no other") {
+  on_every_instruction_set([] {
+    for (Index count = 0; count < 70; ++count) {
+      std::vector<int> taken(100);
+      lm::kernels::dispatch([count, to = taken.data() + 16]() LINEAMENT_KERNEL {
+        lm::kernels::repeatable_loop<16>(count, [to](Index i) LINEAMENT_KERNEL { to[i] = 1; });
+      });
+      CHECK(std::count(taken.begin() + 16, taken.begin() + 16 + count, 1) == count);
+      CHECK(std::ranges::count(taken, 1) == count);
+    }
+  });
+}
+
 TEST_SUITE_END();
 
 }  // namespace kernels_test

@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include <lineament/face/photos.hpp>
+#include <lineament/io/image_formats.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 

@@ -190,6 +190,18 @@ TEST_CASE("every gallery of photos takes both the loose framing and the close on
   }
 }
 
+TEST_CASE("portraits give the same gallery as plain faces with their framing, and report progress") {
+  const lm::Portraits portraits = lm::portraits(lm::testing::DrawnFaces{.people = 3, .photos = 2}.draw());
+  bool heard = false;
+  const auto gallery =
+      lm::train(lm::Standard{}, portraits,
+                {.progress = [&](const lm::Progress& now) { heard = now.step == "embedding"; }});
+  CHECK(heard);
+  CHECK((lm::to_bytes(gallery) ==
+         lm::to_bytes(lm::train(lm::Standard{}, static_cast<const lm::Faces&>(portraits)))));
+  CHECK((gallery.identify(gallery.encode(portraits.samples)) == gallery.identify(portraits.samples)));
+}
+
 TEST_SUITE_END();
 
 }  // namespace default_test

@@ -166,7 +166,7 @@ TEST_CASE("every test image decodes to what ImageMagick gives, or is refused by 
   int decoded = 0;
   for (const auto& entry : fs::recursive_directory_iterator(fs::path(data_dir) / "formats")) {
     const fs::path& path = entry.path();
-    if (!lm::detail::is_meant_as_image(path)) continue;
+    if (!lm::is_meant_as_image(path)) continue;
     CAPTURE(path);
     const auto named = [&](const char* part) { return path.filename().string() == Mention{part}; };
     if (named("x12_") || named("dnl")) {

@@ -221,13 +221,22 @@ TEST_CASE("the default does not name strangers for sharing a shadow or a noisy c
     const auto spoil = [&](lm::Faces set) {
       for (lm::Image& image : set.samples) {
         lm::Random same(seed);
-        image = lm::to_image(lm::damaged(lm::to_grey(image), same));
+        image = lm::to_image(lm::randomly_degraded(lm::to_grey(image), same));
       }
       return set;
     };
     const lm::Faces strangers = spoil(faces::strangers());
     CHECK(faces::tally(train("default", spoil(faces::draw({.people = 6}))), strangers).misnamed <= 0.03);
   }
+}
+
+TEST_CASE("the published forms of eigenfaces and ALSR rank people; the tutorials run the others") {
+  const auto ranked_first = [](const auto& recipe) {
+    return faces::tally(lm::train(recipe, faces::staff(), {.calibrate = false}), faces::probes())
+        .ranked_first;
+  };
+  CHECK(ranked_first(lm::paper::Eigenfaces{}) > 0.8);
+  CHECK(ranked_first(lm::paper::Alsr{}) > 0.8);
 }
 
 TEST_SUITE_END();

@@ -17,6 +17,7 @@
 
 namespace lineament {
 
+/// Whether samples may be rounded to 8 bits.
 enum class Precision { exact, eight_bit };
 
 /// Summed in double, so that the mean of equal floats is that float. It checks the samples on the way.
@@ -46,6 +47,7 @@ Matrix<Scalar> group_means(const Matrix<Scalar>& samples, const Groups& groups) 
   return means;
 }
 
+/// The samples Z, less their mean.
 template <class Scalar>
 class Centred : public Spread<Scalar> {
  public:

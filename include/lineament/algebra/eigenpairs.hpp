@@ -20,14 +20,14 @@ namespace lineament {
 /// Values in descending order, with an orthonormal column for each.
 template <class Scalar>
 struct Eigenpairs {
-  Vector<Scalar> values;
-  Matrix<Scalar> vectors;
+  Vector<Scalar> values;   ///< Largest first.
+  Matrix<Scalar> vectors;  ///< One in each column.
 };
 
 /// Pairs are taken until there are `count`, or their values add up to `sum`, or the rest are rounding error.
 struct Wanted {
-  Index count = std::numeric_limits<Index>::max();
-  double sum = std::numeric_limits<double>::infinity();
+  Index count = std::numeric_limits<Index>::max();       ///< The most pairs to take.
+  double sum = std::numeric_limits<double>::infinity();  ///< Enough of the values.
   /// The error that the matrix already holds, as a share of its largest value.
   double error = 0;
 
@@ -44,6 +44,7 @@ struct Wanted {
     return taken;
   }
 
+  /// The error to expect in the values of a matrix with `size` rows.
   template <class Scalar>
   static Scalar rounding_error(Scalar largest, Index size) {
     return 4 * std::sqrt(static_cast<Scalar>(size)) * std::numeric_limits<Scalar>::epsilon() *
@@ -214,5 +215,8 @@ Eigenpairs<Scalar> leading_eigenpairs(Matrix<Scalar> symmetric, Wanted wanted, c
   kernels::scale(pairs->values.data(), scale, pairs->values.size());
   return *std::move(pairs);
 }
+
+LINEAMENT_INSTANCE(Eigenpairs<float> leading_eigenpairs(Matrix<float>, Wanted, const Execution&));
+LINEAMENT_INSTANCE(Eigenpairs<double> leading_eigenpairs(Matrix<double>, Wanted, const Execution&));
 
 }  // namespace lineament

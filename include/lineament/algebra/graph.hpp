@@ -25,10 +25,11 @@ enum class EdgeWeights { equal, heat };
 template <class Scalar>
 class NeighbourGraph {
  public:
+  /// A link between two samples.
   struct Edge {
-    Index from;
-    Index to;  // above `from`
-    Scalar weight;
+    Index from;     ///< The earlier sample.
+    Index to;       ///< The later sample.
+    Scalar weight;  ///< Its entry in W.
   };
 
   /// With labels, edges stay within a class. With none, any two samples may be joined.
@@ -50,6 +51,7 @@ class NeighbourGraph {
     weigh(weights);
   }
 
+  /// The sample's entry in D.
   [[nodiscard]] Scalar degree(Index sample) const { return detail::at(degrees_, sample); }
 
   /// X (L + D), for an X with a column for each sample.

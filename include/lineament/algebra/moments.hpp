@@ -28,13 +28,13 @@ struct Group {
   void pool(Index size, const Scalar* centre, Scalar* gap) {
     const double share = static_cast<double>(size) / static_cast<double>(std::max<Index>(count + size, 1));
     kernels::dispatch([=, length = mean.size(), own = mean.data(), pull = static_cast<Scalar>(share),
-                       gain = static_cast<Scalar>(std::sqrt(share * static_cast<double>(count)))](
-                          auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(length, [=](Index i) LINEAMENT_KERNEL {
-        gap[i] = gain * (centre[i] - own[i]);
-        own[i] += pull * (centre[i] - own[i]);
-      });
-    });
+                       gain = static_cast<Scalar>(std::sqrt(share * static_cast<double>(count)))]()
+                          LINEAMENT_KERNEL {
+                            kernels::vector_loop(length, [=](Index i) LINEAMENT_KERNEL {
+                              gap[i] = gain * (centre[i] - own[i]);
+                              own[i] += pull * (centre[i] - own[i]);
+                            });
+                          });
     count += size;
   }
 
@@ -68,9 +68,12 @@ class Moments {
   using Group = detail::Group<Scalar>;
 
  public:
+  /// With no sample yet. Throws `InputError` for a length above 32,768.
   explicit Moments(Index length) : within_(Matrix<Scalar>::Zero(detail::checked_length(length), length)) {}
 
+  /// Of a sample.
   [[nodiscard]] Index length() const { return within_.rows(); }
+  /// How many different labels it has seen.
   [[nodiscard]] Index classes() const { return std::ssize(classes_); }
 
   /// Labels may be any numbers. Without them, the samples are of class 0.
@@ -99,6 +102,7 @@ class Moments {
     });
   }
 
+  /// The count and the mean of all samples. Throws `InputError` if there is none.
   [[nodiscard]] Spread<Scalar> spread() const {
     detail::require(!classes_.empty(), "expected samples to fit to, got none");
     Index count = 0;
@@ -118,10 +122,13 @@ class Moments {
     return offsets;
   }
 
+  /// The scatter within classes.
   [[nodiscard]] Matrix<Scalar> within() const { return mirrored(within_); }
+  /// The scatter between classes.
   [[nodiscard]] Matrix<Scalar> between(const Execution& policy = {}) const {
     return plus_between(Matrix<Scalar>::Zero(length(), length()), policy);
   }
+  /// The sum of those two.
   [[nodiscard]] Scatter<Scalar> total(const Execution& policy = {}) const {
     return {spread(), plus_between(within_, policy)};
   }

@@ -16,6 +16,7 @@ namespace lineament {
 template <class Scalar>
 class Cholesky {
  public:
+  /// Throws `InputError` if the matrix is singular at this precision.
   Cholesky(Matrix<Scalar> moments, Scalar shift, const Execution& policy = {}) : lower_(std::move(moments)) {
     for (Index j = 0; j < lower_.cols(); ++j) {
       lost_ = std::max(lost_, 16 * std::numeric_limits<Scalar>::epsilon() * (lower_(j, j) += shift));

@@ -14,13 +14,19 @@ namespace lineament {
 template <class Value>
 class Spread {
  public:
+  /// The type of a sample's values.
   using Scalar = Value;
 
+  /// For so many samples, with this mean.
   Spread(Index count, Vector<Scalar> mean) : count_(count), mean_(std::move(mean)) {}
 
+  /// How many samples there are.
   [[nodiscard]] Index count() const { return count_; }
+  /// Of a sample.
   [[nodiscard]] Index length() const { return mean_.size(); }
+  /// The highest rank that their scatter can have.
   [[nodiscard]] Index max_rank() const { return std::min(length(), count() - 1); }
+  /// Of the samples.
   [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
 
   /// A total scatter up to this is rounding error: the samples are all the same.
@@ -31,6 +37,7 @@ class Spread {
                     std::sqrt(std::numeric_limits<Scalar>::min()));
   }
 
+  /// Throws `InputError`, naming the method, unless the scatter is above the `noise_floor`.
   void require_variation(Scalar scatter, const char* method) const {
     detail::require(scatter > noise_floor(), method, " needs at least two different samples, but the ",
                     count(), " given do not vary");
@@ -45,9 +52,11 @@ class Spread {
 template <class Scalar>
 class Scatter : public Spread<Scalar> {
  public:
+  /// The matrix is Z Z^T.
   Scatter(Spread<Scalar> spread, Matrix<Scalar> matrix)
       : Spread<Scalar>(std::move(spread)), matrix_(std::move(matrix)) {}
 
+  /// Z Z^T.
   [[nodiscard]] const Matrix<Scalar>& moments(const Execution& /*policy*/) const { return matrix_; }
 
  private:

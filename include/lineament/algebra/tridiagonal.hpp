@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/kernels/vectors.hpp>
 
@@ -68,8 +69,14 @@ class ShiftedTridiagonal {
 
 /// For the first `count` of its descending eigenvalues. Vectors whose values lie within `window`, as a share
 /// of the largest, are kept orthogonal by force; the rest are so to about the rounding error over that.
-inline Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal, const Vector<double>& beside,
-                                          const Vector<double>& values, Index count, double window) {
+LINEAMENT_FUNCTION Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal,
+                                                      const Vector<double>& beside,
+                                                      const Vector<double>& values, Index count,
+                                                      double window);
+
+#if LINEAMENT_DEFINITIONS
+Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal, const Vector<double>& beside,
+                                   const Vector<double>& values, Index count, double window) {
   const Index size = diagonal.size();
   const double norm = std::max(std::abs(values[0]), std::abs(values[size - 1]));
   const double rounding = std::numeric_limits<double>::epsilon() * norm;
@@ -92,5 +99,6 @@ inline Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal, const 
   }
   return vectors;
 }
+#endif
 
 }  // namespace lineament::detail

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lineament/calibration/impostor_distribution.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/random.hpp>
 
 namespace lineament::detail {
@@ -34,24 +35,7 @@ class QuantileBootstrap {
 
  public:
   /// For at least one comparison.
-  static Vector<double> quantiles(std::vector<Comparison> comparisons, Random& random) {
-    const auto pairs = static_cast<double>(count_pairs(comparisons));
-    std::sort(comparisons.begin(), comparisons.end(), std::greater{});
-    std::array<std::array<double, resamples>, levels> draws{};
-    std::vector<double> weights(to_size(count_people(comparisons)));
-    for (Index i = 0; i < resamples; ++i) {
-      for (double& weight : weights) weight = random.exponential();
-      const Vector<double> scores = weighted_quantiles(comparisons, weights, pairs);
-      for (Index level = 0; level < levels; ++level) at(at(draws, level), i) = scores[level];
-    }
-    Vector<double> cautious(levels);
-    for (Index level = 0; level < levels; ++level) {
-      auto& scores = at(draws, level);
-      std::sort(scores.begin(), scores.end());
-      cautious[level] = scores[resamples * 9 / 10];
-    }
-    return cautious;
-  }
+  LINEAMENT_FUNCTION static Vector<double> quantiles(std::vector<Comparison> comparisons, Random& random);
 
   /// How many random numbers `quantiles` takes.
   static Index draws_for(const std::vector<Comparison>& comparisons) {
@@ -82,15 +66,7 @@ class QuantileBootstrap {
     return last + 1;
   }
 
-  static Index count_pairs(const std::vector<Comparison>& comparisons) {
-    std::vector<std::int64_t> pairs;
-    for (const Comparison& comparison : comparisons) {
-      const auto [low, high] = std::minmax(comparison.probe, comparison.target);
-      pairs.push_back(std::int64_t{low} << 32 | high);
-    }
-    std::sort(pairs.begin(), pairs.end());
-    return std::unique(pairs.begin(), pairs.end()) - pairs.begin();
-  }
+  LINEAMENT_FUNCTION static Index count_pairs(const std::vector<Comparison>& comparisons);
 
   /// For comparisons sorted from the highest score, each weighted by both of its people.
   static Vector<double> weighted_quantiles(const std::vector<Comparison>& sorted,
@@ -127,5 +103,36 @@ class QuantileBootstrap {
     return scores;
   }
 };
+
+#if LINEAMENT_DEFINITIONS
+Vector<double> QuantileBootstrap::quantiles(std::vector<Comparison> comparisons, Random& random) {
+  const auto pairs = static_cast<double>(count_pairs(comparisons));
+  std::sort(comparisons.begin(), comparisons.end(), std::greater{});
+  std::array<std::array<double, resamples>, levels> draws{};
+  std::vector<double> weights(to_size(count_people(comparisons)));
+  for (Index i = 0; i < resamples; ++i) {
+    for (double& weight : weights) weight = random.exponential();
+    const Vector<double> scores = weighted_quantiles(comparisons, weights, pairs);
+    for (Index level = 0; level < levels; ++level) at(at(draws, level), i) = scores[level];
+  }
+  Vector<double> cautious(levels);
+  for (Index level = 0; level < levels; ++level) {
+    auto& scores = at(draws, level);
+    std::sort(scores.begin(), scores.end());
+    cautious[level] = scores[resamples * 9 / 10];
+  }
+  return cautious;
+}
+
+Index QuantileBootstrap::count_pairs(const std::vector<Comparison>& comparisons) {
+  std::vector<std::int64_t> pairs;
+  for (const Comparison& comparison : comparisons) {
+    const auto [low, high] = std::minmax(comparison.probe, comparison.target);
+    pairs.push_back(std::int64_t{low} << 32 | high);
+  }
+  std::sort(pairs.begin(), pairs.end());
+  return std::unique(pairs.begin(), pairs.end()) - pairs.begin();
+}
+#endif
 
 }  // namespace lineament::detail

@@ -12,6 +12,7 @@
 #include <lineament/calibration/impostor_distribution.hpp>
 #include <lineament/calibration/template_counts.hpp>
 #include <lineament/calibration/thresholds.hpp>
+#include <lineament/core/linkage.hpp>
 
 namespace lineament {
 
@@ -51,14 +52,7 @@ class Calibration {
   }
 
   /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
-  [[nodiscard]] Thresholds thresholds(const TemplateCounts& people) const {
-    if (!can_name() || impostors_.kinds.empty() || people.groups().empty()) return {};
-    std::vector<double> values;
-    for (const detail::ImpostorsFor& kind : impostors_.kinds) {
-      while (std::ssize(values) <= kind.condition) values.push_back(threshold(people, std::ssize(values)));
-    }
-    return Thresholds(std::move(values));
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Thresholds thresholds(const TemplateCounts& people) const;
 
   /// One of the thresholds, raised by as much as takes the one for condition 0 to a person's floor.
   [[nodiscard]] double with_floor(const Thresholds& shared, Index condition,
@@ -151,5 +145,16 @@ class Calibration {
   double false_accept_ = default_false_accept;
   detail::MeasuredImpostors impostors_;
 };
+
+#if LINEAMENT_DEFINITIONS
+Thresholds Calibration::thresholds(const TemplateCounts& people) const {
+  if (!can_name() || impostors_.kinds.empty() || people.groups().empty()) return {};
+  std::vector<double> values;
+  for (const detail::ImpostorsFor& kind : impostors_.kinds) {
+    while (std::ssize(values) <= kind.condition) values.push_back(threshold(people, std::ssize(values)));
+  }
+  return Thresholds(std::move(values));
+}
+#endif
 
 }  // namespace lineament

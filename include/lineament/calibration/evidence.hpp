@@ -10,12 +10,13 @@
 
 namespace lineament {
 
+/// The share of strangers' probes that may get a name, unless another is asked for.
 inline constexpr double default_false_accept = 0.01;
 
 /// How many people calibration had to go on. A rate r takes 1 / r distinct pairs of people.
 struct Evidence {
   Index people = 0;
-  Index strangers = 0;
+  Index strangers = 0;  ///< How many strangers were given.
 
   /// Whether the method ships a model of strangers' scores, which needs no people down to its least rate.
   bool shipped = false;
@@ -43,10 +44,12 @@ struct Evidence {
     return people >= people_needed(rate) || strangers >= strangers_needed(rate);
   }
 
+  /// Whether it measures the rate, or a shipped model covers it.
   [[nodiscard]] bool vouches_for(double rate) const {
     return measures(rate) || (shipped && rate >= ImpostorModel::least_rate);
   }
 
+  /// A sentence that says what the rate needs.
   [[nodiscard]] std::string shortfall(double rate) const {
     return detail::text("a false-accept rate of ", rate, " needs ", people_needed(rate),
                         " people to train on, or ", strangers_needed(rate), " strangers beside them; got ",

@@ -16,7 +16,7 @@ namespace lineament {
 struct ImpostorEvidence {
   Index people = 0;
   double score = 0;
-  double appearance = 0;
+  double appearance = 0;  ///< The median in the space of `ComparisonFeatures::appearance`.
 
   friend bool operator==(const ImpostorEvidence&, const ImpostorEvidence&) = default;
 };
@@ -39,9 +39,10 @@ struct ComparisonFeatures {
 
 /// A threshold is a weighted sum of a few terms.
 struct ImpostorModel {
+  /// A value for each term.
   using Terms = std::array<double, 9>;
 
-  Terms weights{};
+  Terms weights{};  ///< One for each term.
 
   /// The smallest false-accept rate that the weights are fitted for.
   static constexpr double least_rate = 1e-3;
@@ -49,6 +50,7 @@ struct ImpostorModel {
   /// About 19 in 20 ordinary samples are within this.
   static constexpr double familiar_novelty = 0.5;
 
+  /// The terms of the threshold for one comparison.
   static Terms terms(const ImpostorEvidence& gallery, const ComparisonFeatures& pair, double chance) {
     constexpr double one_camera = 0.08;  // about the median score between people at any one camera
     const auto people = static_cast<double>(std::max<Index>(gallery.people, 1));

@@ -13,7 +13,7 @@ struct TemplateCount {
   Index added = 0;     ///< From enrolment afterwards.
   Index degraded = 0;  ///< Of either kind, but of poor quality.
 
-  friend auto operator<=>(const TemplateCount&, const TemplateCount&) = default;
+  friend auto operator<=>(const TemplateCount&, const TemplateCount&) = default;  ///< Member by member.
 };
 
 /// How many people have each `TemplateCount`.
@@ -24,7 +24,9 @@ class TemplateCounts {
     TemplateCount each;  ///< Of one of them.
     Index people = 0;    ///< How many they are.
 
+    /// Writes it.
     void save(Writer& out) const { out.write(each.trained, each.added, each.degraded, people); }
+    /// Reads what `save` wrote.
     static Group load(Reader& in) {
       return {{in.read<Index>(), in.read<Index>(), in.read<Index>()}, in.read<Index>()};
     }

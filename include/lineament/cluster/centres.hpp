@@ -9,6 +9,7 @@
 
 namespace lineament {
 
+/// Assigns each sample to its nearest centre.
 template <class Scalar>
 class Centres {
  public:

@@ -16,8 +16,9 @@ namespace lineament {
 /// Units are numbered along the first axis first.
 class Grid {
  public:
-  static constexpr Index max_units = Index{1} << 16;
+  static constexpr Index max_units = Index{1} << 16;  ///< The most units that a grid may have.
 
+  /// Throws `InputError` unless there are 1 to 3 sides, within `max_units`.
   explicit Grid(std::vector<Index> sides) : sides_(std::move(sides)) {
     detail::require(!sides_.empty() && sides_.size() <= 3, "expected a grid of 1 to 3 dimensions, got ",
                     sides_.size());
@@ -28,9 +29,12 @@ class Grid {
     }
   }
 
+  /// How many dimensions it has.
   [[nodiscard]] Index axes() const { return std::ssize(sides_); }
+  /// The product of the sides.
   [[nodiscard]] Index units() const { return units_; }
 
+  /// The unit's place along one axis.
   [[nodiscard]] Index position(Index unit, Index axis) const {
     return unit / detail::at(strides_, axis) % detail::at(sides_, axis);
   }

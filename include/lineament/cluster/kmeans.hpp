@@ -14,6 +14,7 @@
 
 namespace lineament {
 
+/// Where k-means puts its first centres.
 enum class KMeansStart {
   spread,  // k-means++
   even,    // evenly spaced, from each value's minimum to its maximum
@@ -22,12 +23,12 @@ enum class KMeansStart {
 /// Lowers the sum of squared distances to the nearest centre. The model has fewer centres than `clusters`
 /// only if the data has fewer different samples.
 struct KMeans {
-  Index clusters = 8;
+  Index clusters = 8;  ///< How many to find.
 
   /// The most that are run; it stops sooner once no sample changes its cluster.
   Index iterations = 100;
 
-  KMeansStart start = KMeansStart::spread;
+  KMeansStart start = KMeansStart::spread;  ///< How the first centres are chosen.
   std::uint64_t seed = 0;
 
   static std::string tag() { return "kmeans"; }

@@ -13,6 +13,7 @@
 
 namespace lineament {
 
+/// What `GaussianMixture` fits.
 template <class Scalar>
 class Mixture {
  public:
@@ -38,6 +39,7 @@ class Mixture {
     return owners;
   }
 
+  /// Of each sample, under the whole mixture.
   [[nodiscard]] Vector<Scalar> log_density(const MatrixView<Scalar>& samples,
                                            const Execution& policy = {}) const {
     Matrix<Scalar> logs = log_joint(samples, policy);
@@ -86,9 +88,10 @@ class Mixture {
   Vector<Scalar> log_peaks_;
 };
 
+/// A `Clusterer`: a mixture of Gaussians, fitted by expectation maximisation.
 struct GaussianMixture {
-  KMeans start{.clusters = 4};
-  Index iterations = 30;
+  KMeans start{.clusters = 4};  ///< Gives the first clusters, and so their number.
+  Index iterations = 30;        ///< Of expectation maximisation.
 
   /// Added to each variance, as a share of the samples' mean variance, so that no component collapses.
   double shrinkage = 0.001;

@@ -19,14 +19,17 @@
 
 namespace lineament {
 
+/// What `Som` fits.
 template <class Scalar>
 class SomModel : public Centres<Scalar> {
  public:
+  /// There is a centre for each unit of the grid.
   SomModel(Centres<Scalar> centres, Grid grid) : Centres<Scalar>(std::move(centres)), grid_(std::move(grid)) {
     detail::require(this->centres().cols() == grid_.units(), "expected a centre for each of ", grid_.units(),
                     " units, got ", this->centres().cols());
   }
 
+  /// The lattice of its units.
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
   /// The mean distance from a sample to its unit.
@@ -79,6 +82,7 @@ class SomModel : public Centres<Scalar> {
   Grid grid_;
 };
 
+/// How a self-organising map learns.
 enum class SomTraining {
   batch,   // each epoch, a centre becomes the mean of all samples, weighted by how near their units are
   online,  // each sample in turn pulls its unit and the neighbours towards itself
@@ -86,16 +90,16 @@ enum class SomTraining {
 
 /// The neighbourhood is a Gaussian on the grid. Its radius, and the online rate, shrink geometrically.
 struct Som {
-  std::vector<Index> grid{8, 8};
-  SomTraining training = SomTraining::batch;
-  Index epochs = 12;
+  std::vector<Index> grid{8, 8};              ///< The units along each of 1 to 3 axes.
+  SomTraining training = SomTraining::batch;  ///< Batch or online.
+  Index epochs = 12;                          ///< Passes over the samples.
 
   /// In grid steps. By default it starts at half the longest side.
   std::optional<double> first_radius = std::nullopt;
-  double last_radius = 0.3;
+  double last_radius = 0.3;  ///< The radius in the last epoch.
 
-  double first_rate = 0.5;
-  double last_rate = 0.01;
+  double first_rate = 0.5;  ///< For online training.
+  double last_rate = 0.01;  ///< Likewise.
 
   std::uint64_t seed = 0;
 
@@ -170,7 +174,7 @@ struct Som {
     for (const Index i : random.permutation(samples.cols())) {
       const auto for_each_gap = [&](Scalar* per_unit, auto use) {
         kernels::dispatch([=, all = by_value.data(), sample = &samples(0, i),
-                           length = samples.rows()](auto /*isa*/) LINEAMENT_KERNEL {
+                           length = samples.rows()]() LINEAMENT_KERNEL {
           for (Index k = 0; k < length; ++k) {
             kernels::vector_loop(
                 units, [=, values = all + k * units, target = sample[k]](Index unit)

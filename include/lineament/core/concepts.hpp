@@ -52,6 +52,7 @@ concept Regressor = requires(const Recipe recipe, const Matrix<Scalar> samples, 
   { recipe.fit(samples, samples, policy).predict(samples, policy) } -> std::same_as<Matrix<Scalar>>;
 };
 
+/// The model that a `Regressor` fits.
 template <class Recipe, class Scalar>
 using MapOf = decltype(std::declval<const Recipe&>().fit(Matrix<Scalar>(), Matrix<Scalar>(), Execution()));
 
@@ -81,6 +82,7 @@ auto fit(const Recipe& recipe, const Batch& batch, Labels labels, const Executio
   return recipe.fit(batch, labels, policy);
 }
 
+/// The same, for a recipe that takes no labels.
 template <class Recipe, class Batch>
 requires(!Supervised<Recipe, Batch>) auto fit(const Recipe& recipe, const Batch& batch, Labels /*labels*/,
                                               const Execution& policy = {})
@@ -88,6 +90,7 @@ requires(!Supervised<Recipe, Batch>) auto fit(const Recipe& recipe, const Batch&
   return recipe.fit(batch, policy);
 }
 
+/// The model that a recipe fits to a batch.
 template <class Recipe, class Batch>
 using ModelOf = decltype(lineament::fit(std::declval<Recipe>(), std::declval<Batch>(), Labels{}));
 
@@ -103,8 +106,8 @@ concept SubspaceModel = requires(const ModelOf<Recipe, Batch> model, const Batch
 /// A model, and the coordinates of the samples that it was fitted to.
 template <class Model, class Scalar>
 struct Projected {
-  Model model;
-  Matrix<Scalar> coordinates;
+  Model model;                 ///< As `fit` gives it.
+  Matrix<Scalar> coordinates;  ///< A column for each sample.
 };
 
 /// `fit`, then `project`. A recipe that learns the coordinates on its way may offer this as a member.

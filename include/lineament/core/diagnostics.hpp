@@ -17,25 +17,26 @@ template <class Recipe, class Scalar>
 using BatchFor = std::conditional_t<!Fittable<Recipe, Matrix<Scalar>> && Fittable<Recipe, Planes<Scalar>>,
                                     Planes<Scalar>, Matrix<Scalar>>;
 
+// Flags, not concepts, so that a failed assertion is not followed by pages of notes.
 // clang-format off
 template <class Model, class Scalar>
-concept HasCentres = requires(const Model model) { { model.centres() } -> std::convertible_to<Matrix<Scalar>>; };
+inline constexpr bool has_centres = requires(const Model model) { { model.centres() } -> std::convertible_to<Matrix<Scalar>>; };
 template <class Model, class Batch>
-concept HasAssign = requires(const Model model, Batch x) { { model.assign(x, Execution()) } -> std::same_as<std::vector<Index>>; };
+inline constexpr bool has_assign = requires(const Model model, Batch x) { { model.assign(x, Execution()) } -> std::same_as<std::vector<Index>>; };
 template <class Model, class Batch>
-concept HasPredict = requires(const Model model, Batch x) { { model.predict(x, Execution()) } -> std::same_as<Batch>; };
+inline constexpr bool has_predict = requires(const Model model, Batch x) { { model.predict(x, Execution()) } -> std::same_as<Batch>; };
 template <class Model>
-concept HasDimension = requires(const Model model) { { model.dimension() } -> std::convertible_to<Index>; };
+inline constexpr bool has_dimension = requires(const Model model) { { model.dimension() } -> std::convertible_to<Index>; };
 template <class Model, class Scalar, class Batch>
-concept HasProject = requires(const Model model, Batch x) { { model.project(x, Execution()) } -> std::same_as<Matrix<Scalar>>; };
+inline constexpr bool has_project = requires(const Model model, Batch x) { { model.project(x, Execution()) } -> std::same_as<Matrix<Scalar>>; };
 template <class Store, class Batch>
-concept HasEnrol = requires(Store store, Batch x) { store.enrol(x, Labels(), Execution()); };
+inline constexpr bool has_enrol = requires(Store store, Batch x) { store.enrol(x, Labels(), Execution()); };
 template <class Store>
-concept HasForget = requires(Store store) { store.forget(Index()); };
+inline constexpr bool has_forget = requires(Store store) { store.forget(Index()); };
 template <class Store>
-concept HasPeople = requires(const Store store) { { store.people() } -> std::convertible_to<Index>; };
+inline constexpr bool has_people = requires(const Store store) { { store.people() } -> std::convertible_to<Index>; };
 template <class Store, class Scalar, class Batch>
-concept HasScore = requires(const Store store, Batch x) { { store.score(x, Execution()) } -> std::same_as<Matrix<Scalar>>; };
+inline constexpr bool has_score = requires(const Store store, Batch x) { { store.score(x, Execution()) } -> std::same_as<Matrix<Scalar>>; };
 // clang-format on
 
 template <class Recipe, class Scalar>
@@ -44,9 +45,9 @@ consteval bool check_clusterer() {
   static_assert(fits, "lineament: a Clusterer needs fit(samples, policy) const");
   if constexpr (fits) {
     using Model = ModelOf<Recipe, Matrix<Scalar>>;
-    static_assert(bool{HasCentres<Model, Scalar>}, "lineament: a Clusterer's model needs centres() const");
+    static_assert(has_centres<Model, Scalar>, "lineament: a Clusterer's model needs centres() const");
     static_assert(
-        bool{HasAssign<Model, Matrix<Scalar>>},
+        has_assign<Model, Matrix<Scalar>>,
         "lineament: a Clusterer's model needs assign(samples, policy) const, giving a std::vector<Index>");
   }
   return Clusterer<Recipe, Scalar>;
@@ -57,7 +58,7 @@ consteval bool check_regressor() {
   constexpr bool fits = requires { typename MapOf<Recipe, Scalar>; };
   static_assert(fits, "lineament: a Regressor needs fit(inputs, targets, policy) const");
   if constexpr (fits) {
-    static_assert(bool{HasPredict<MapOf<Recipe, Scalar>, Matrix<Scalar>>},
+    static_assert(has_predict<MapOf<Recipe, Scalar>, Matrix<Scalar>>,
                   "lineament: a Regressor's model needs predict(inputs, policy) const, giving a Matrix");
   }
   return Regressor<Recipe, Scalar>;
@@ -71,8 +72,8 @@ consteval bool check_subspace() {
       "lineament: a SubspaceModel needs fit(samples, policy) const, or fit(samples, labels, policy) const");
   if constexpr (fits) {
     using Model = ModelOf<Recipe, Batch>;
-    static_assert(bool{HasDimension<Model>}, "lineament: a SubspaceModel's model needs dimension() const");
-    static_assert(bool{HasProject<Model, Scalar, Batch>},
+    static_assert(has_dimension<Model>, "lineament: a SubspaceModel's model needs dimension() const");
+    static_assert(has_project<Model, Scalar, Batch>,
                   "lineament: a SubspaceModel's model needs project(samples, policy) const, giving a Matrix");
   }
   return SubspaceModel<Recipe, Scalar, Batch>;
@@ -85,11 +86,11 @@ consteval bool check_matcher() {
   if constexpr (fits) {
     using Store = ModelOf<Recipe, Matrix<Scalar>>;
     static_assert(bool{std::copyable<Store>}, "lineament: a Matcher's store must be copyable and assignable");
-    static_assert(bool{HasEnrol<Store, Matrix<Scalar>>},
+    static_assert(has_enrol<Store, Matrix<Scalar>>,
                   "lineament: a Matcher's store needs enrol(samples, labels, policy)");
-    static_assert(bool{HasForget<Store>}, "lineament: a Matcher's store needs forget(person)");
-    static_assert(bool{HasPeople<Store>}, "lineament: a Matcher's store needs people() const");
-    static_assert(bool{HasScore<Store, Scalar, Matrix<Scalar>>},
+    static_assert(has_forget<Store>, "lineament: a Matcher's store needs forget(person)");
+    static_assert(has_people<Store>, "lineament: a Matcher's store needs people() const");
+    static_assert(has_score<Store, Scalar, Matrix<Scalar>>,
                   "lineament: a Matcher's store needs score(probes, policy) const, giving a Matrix");
   }
   return Matcher<Recipe, Scalar>;

@@ -7,6 +7,7 @@
 
 #include <lineament/core/columns.hpp>
 #include <lineament/core/errors.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/random.hpp>
 #include <lineament/core/types.hpp>
 
@@ -44,13 +45,14 @@ inline Groups classes_of(Labels labels, Index samples) {
   return members_of(labels, count_classes(labels, samples));
 }
 
+/// For labels from 0 with none left out. Throws `InputError` for others.
 inline Groups members_of(Labels labels) { return classes_of(labels, std::ssize(labels)); }
 
 /// Some of the samples, with their classes renumbered in the order in which they appear.
 struct Selection {
-  std::vector<Index> samples;
-  std::vector<Index> labels;
-  std::vector<Index> people;  // the old number for each new one
+  std::vector<Index> samples;  ///< Their old numbers.
+  std::vector<Index> labels;   ///< Their new labels.
+  std::vector<Index> people;   // the old number for each new one
 
   /// Those of the people for whom `takes_person` holds. The new numbers start at `first_label`.
   Selection(Labels all, detail::FunctionRef<bool(Index)> takes_person, Index first_label = 0)
@@ -76,7 +78,22 @@ struct Selection {
 
 /// The numbers of at most `most` of the samples, in order. Each class gives as many as the next, if it has
 /// them. A fit needs to see how a class varies, so where that would be under eight, some classes give none.
-inline std::vector<Index> balanced_subset(Labels labels, Index most) {
+LINEAMENT_FUNCTION std::vector<Index> balanced_subset(Labels labels, Index most);
+
+/// fit(samples, labels), on a `balanced_subset` if there are more than `most`. The labels may be empty.
+template <class Scalar, class Fit>
+auto fit_to_subset(const Matrix<Scalar>& samples, Labels labels, Index most, const Fit& fit) {
+  detail::require(most >= 16, "expected a limit of at least 16 samples, got ", most);
+  if (samples.cols() <= most) return fit(samples, labels);
+  const std::vector<Index> one_class(labels.empty() ? detail::to_size(samples.cols()) : 0);
+  const Labels classes = labels.empty() ? one_class : labels;
+  count_classes(classes, samples.cols());
+  const Selection some(classes, balanced_subset(classes, most), [](Index /*label*/) { return true; });
+  return fit(select_columns(samples, some.samples), labels.empty() ? labels : some.labels);
+}
+
+#if LINEAMENT_DEFINITIONS
+std::vector<Index> balanced_subset(Labels labels, Index most) {
   if (std::ssize(labels) <= most) return detail::numbers_from(0, std::ssize(labels));
   const Index classes = std::ranges::max(labels) + 1;
   std::vector<Index> room(detail::to_size(classes));
@@ -99,17 +116,6 @@ inline std::vector<Index> balanced_subset(Labels labels, Index most) {
   std::sort(chosen.begin(), chosen.end());
   return chosen;
 }
-
-/// fit(samples, labels), on a `balanced_subset` if there are more than `most`. The labels may be empty.
-template <class Scalar, class Fit>
-auto fit_to_subset(const Matrix<Scalar>& samples, Labels labels, Index most, const Fit& fit) {
-  detail::require(most >= 16, "expected a limit of at least 16 samples, got ", most);
-  if (samples.cols() <= most) return fit(samples, labels);
-  const std::vector<Index> one_class(labels.empty() ? detail::to_size(samples.cols()) : 0);
-  const Labels classes = labels.empty() ? one_class : labels;
-  count_classes(classes, samples.cols());
-  const Selection some(classes, balanced_subset(classes, most), [](Index /*label*/) { return true; });
-  return fit(select_columns(samples, some.samples), labels.empty() ? labels : some.labels);
-}
+#endif
 
 }  // namespace lineament

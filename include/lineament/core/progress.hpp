@@ -9,10 +9,11 @@
 
 namespace lineament {
 
+/// How far some work has come.
 struct Progress {
-  std::string_view step;
-  Index done = 0;
-  Index total = 0;
+  std::string_view step;  ///< Such as "fitting" or "calibrating".
+  Index done = 0;         ///< How much of the step is done.
+  Index total = 0;        ///< How much there is in all.
 };
 
 /// Called on the thread that started the work. An empty one is not called.

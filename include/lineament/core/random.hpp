@@ -11,8 +11,10 @@
 
 namespace lineament {
 
+/// A generator that gives the same numbers on every platform.
 class Random {
  public:
+  /// Equal seeds give equal numbers.
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
   /// One of many generators that share a seed, so that each task can have its own.
@@ -35,11 +37,13 @@ class Random {
 
   /// Uniform on [0, 1).
   double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+  /// Uniform on [low, high).
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
 
   /// Uniform on 0, ..., bound - 1, for a positive bound.
   Index below(Index bound) { return static_cast<Index>(bits() % static_cast<std::uint64_t>(bound)); }
 
+  /// With a mean of 1.
   double exponential() { return -std::log1p(-uniform()); }
 
   /// Standard normal, by the Box-Muller transform.
@@ -48,6 +52,7 @@ class Random {
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }
 
+  /// A matrix of standard normal values.
   template <class Scalar = float>
   Matrix<Scalar> normal(Index rows, Index columns) {
     Matrix<Scalar> result(rows, columns);
@@ -55,6 +60,7 @@ class Random {
     return result;
   }
 
+  /// Puts the values in a random order.
   template <class T>
   void shuffle(std::vector<T>& values) {
     for (Index last = std::ssize(values) - 1; last > 0; --last) {

@@ -12,11 +12,14 @@
 
 namespace lineament {
 
+/// Sizes and positions are signed, as in Eigen.
 using Index = Eigen::Index;
 
+/// A column of any length.
 template <class Scalar>
 using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1>;
 
+/// A column-major matrix of any size.
 template <class Scalar>
 using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
 
@@ -31,10 +34,12 @@ using Labels = std::span<const Index>;
 template <class Scalar>
 using Plane = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+/// Of an image or a grid.
 struct Size {
   Index width = 0;
   Index height = 0;
 
+  /// The width times the height.
   [[nodiscard]] constexpr Index area() const { return width * height; }
 
   friend bool operator==(Size, Size) = default;
@@ -46,11 +51,13 @@ struct Size {
 /// A batch of grey images of one size. Each column of `pixels` holds an image, row after row.
 template <class Scalar>
 struct Planes {
-  Size size;
-  Matrix<Scalar> pixels;
+  Size size;              ///< Of each image.
+  Matrix<Scalar> pixels;  ///< A column for each image.
 
+  /// How many images there are.
   [[nodiscard]] Index count() const { return pixels.cols(); }
 
+  /// A copy of one image.
   [[nodiscard]] Plane<Scalar> operator[](Index image) const {
     return Eigen::Map<const Plane<Scalar>>(pixels.col(image).data(), size.height, size.width);
   }

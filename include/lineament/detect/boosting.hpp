@@ -15,6 +15,7 @@
 
 namespace lineament {
 
+/// The options for growing one cascade.
 struct Boosting {
   /// Each has 8 ferns.
   Index stages = 32;
@@ -27,7 +28,7 @@ struct Boosting {
 
   /// A stage chooses its tests on so many windows of each class, drawn by weight, from so many tries each.
   Index windows = 4096;
-  Index tries = 768;
+  Index tries = 768;  ///< The random tests that are tried for each that is kept.
 };
 
 namespace detail {

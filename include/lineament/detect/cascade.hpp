@@ -14,13 +14,14 @@
 
 namespace lineament {
 
+/// Stages of ferns, each with the threshold that a window's sum must reach.
 class Cascade {
  public:
   /// A window's top left cell, and its sum.
   struct Hit {
-    Index x;
-    Index y;
-    int sum;
+    Index x;  ///< In cells.
+    Index y;  ///< Likewise.
+    int sum;  ///< Over all the ferns.
   };
 
   /// Tests count cells as `Channels::window` lays them out.
@@ -36,8 +37,11 @@ class Cascade {
     }
   }
 
+  /// Of a window, in cells.
   [[nodiscard]] Index side() const { return side_; }
+  /// In a window, over all channels.
   [[nodiscard]] Index cells() const { return Channels::count * side_ * side_; }
+  /// In the order in which they run.
   [[nodiscard]] const std::vector<kernels::FernStage>& stages() const { return stages_; }
 
   /// The sum of a window that passes.
@@ -51,74 +55,11 @@ class Cascade {
   }
 
   /// Every window that passes, in reading order.
-  [[nodiscard]] std::vector<Hit> scan(const Channels& channels) const {
-    detail::require(
-        std::ssize(stages_) * std::ssize(kernels::FernStage{}.ferns) <= kernels::most_scanned_ferns,
-        "expected at most ", kernels::most_scanned_ferns, " ferns to scan with");
-    const auto [width, height] = channels.size();
-    if (width < side_ || height < side_) return {};
-    std::vector<std::int32_t> places;
-    for (Index line = 0; line < Channels::count * side_; ++line) {
-      const Index first = (line / side_ * height + line % side_) * width;
-      for (Index x = 0; x < side_; ++x) places.push_back(static_cast<std::int32_t>(first + x));
-    }
-    std::vector<kernels::FernStage> placed = stages_;
-    for (kernels::FernStage& stage : placed) {
-      for (kernels::Fern& fern : stage.ferns) {
-        for (auto& [first, second, threshold] : fern.tests) {
-          first = detail::at(places, first);
-          second = detail::at(places, second);
-        }
-      }
-    }
-    // The rows are scanned as one, and windows that straddle two are dropped afterwards.
-    std::vector<Hit> hits;
-    for (const auto [window, total] :
-         kernels::scan(placed, channels.cells(), (height - side_) * width + width - side_ + 1)) {
-      if (window % width <= width - side_) hits.push_back({window % width, window / width, total});
-    }
-    return hits;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Hit> scan(const Channels& channels) const;
 
-  void save(Writer& out) const {
-    Matrix<std::int16_t> cells(2, std::ssize(stages_) * tests_in_stage);
-    Matrix<std::int8_t> values(values_in_stage, std::ssize(stages_));
-    std::vector<std::int32_t> thresholds;
-    std::int16_t* cell = cells.data();
-    std::int8_t* value = values.data();
-    for (const kernels::FernStage& stage : stages_) {
-      for (const kernels::Fern& fern : stage.ferns) {
-        for (const auto [first, second, threshold] : fern.tests) {
-          *cell++ = static_cast<std::int16_t>(first);
-          *cell++ = static_cast<std::int16_t>(second);
-          *value++ = threshold;
-        }
-        value = std::copy(fern.leaves.begin(), fern.leaves.end(), value);
-      }
-      thresholds.push_back(stage.threshold);
-    }
-    out.write(side_, cells, values, thresholds);
-  }
+  LINEAMENT_FUNCTION void save(Writer& out) const;
 
-  static Cascade load(Reader& in) {
-    const auto side = in.read<Index>();
-    const auto cells = in.read<Matrix<std::int16_t>>();
-    const auto values = in.read<Matrix<std::int8_t>>();
-    const auto thresholds = in.read<std::vector<std::int32_t>>();
-    Reader::expect(cells.size() == 2 * tests_in_stage * std::ssize(thresholds) &&
-                       values.size() == values_in_stage * std::ssize(thresholds),
-                   "whole stages of ferns");
-    const std::int16_t* cell = cells.data();
-    const std::int8_t* value = values.data();
-    std::vector<kernels::FernStage> stages;
-    for (const std::int32_t threshold : thresholds) {
-      for (kernels::Fern& fern : stages.emplace_back(kernels::FernStage{.threshold = threshold}).ferns) {
-        for (kernels::CellTest& test : fern.tests) test = {*cell++, *cell++, *value++};
-        for (std::int8_t& leaf : fern.leaves) leaf = *value++;
-      }
-    }
-    return Cascade(side, std::move(stages));
-  }
+  LINEAMENT_FUNCTION static Cascade load(Reader& in);
 
  private:
   static constexpr Index tests_in_stage =
@@ -139,5 +80,75 @@ class Cascade {
   Index side_;
   std::vector<kernels::FernStage> stages_;
 };
+
+#if LINEAMENT_DEFINITIONS
+std::vector<Cascade::Hit> Cascade::scan(const Channels& channels) const {
+  detail::require(std::ssize(stages_) * std::ssize(kernels::FernStage{}.ferns) <= kernels::most_scanned_ferns,
+                  "expected at most ", kernels::most_scanned_ferns, " ferns to scan with");
+  const auto [width, height] = channels.size();
+  if (width < side_ || height < side_) return {};
+  std::vector<std::int32_t> places;
+  for (Index line = 0; line < Channels::count * side_; ++line) {
+    const Index first = (line / side_ * height + line % side_) * width;
+    for (Index x = 0; x < side_; ++x) places.push_back(static_cast<std::int32_t>(first + x));
+  }
+  std::vector<kernels::FernStage> placed = stages_;
+  for (kernels::FernStage& stage : placed) {
+    for (kernels::Fern& fern : stage.ferns) {
+      for (auto& [first, second, threshold] : fern.tests) {
+        first = detail::at(places, first);
+        second = detail::at(places, second);
+      }
+    }
+  }
+  // The rows are scanned as one, and windows that straddle two are dropped afterwards.
+  std::vector<Hit> hits;
+  for (const auto [window, total] :
+       kernels::scan(placed, channels.cells(), (height - side_) * width + width - side_ + 1)) {
+    if (window % width <= width - side_) hits.push_back({window % width, window / width, total});
+  }
+  return hits;
+}
+
+void Cascade::save(Writer& out) const {
+  Matrix<std::int16_t> cells(2, std::ssize(stages_) * tests_in_stage);
+  Matrix<std::int8_t> values(values_in_stage, std::ssize(stages_));
+  std::vector<std::int32_t> thresholds;
+  std::int16_t* cell = cells.data();
+  std::int8_t* value = values.data();
+  for (const kernels::FernStage& stage : stages_) {
+    for (const kernels::Fern& fern : stage.ferns) {
+      for (const auto [first, second, threshold] : fern.tests) {
+        *cell++ = static_cast<std::int16_t>(first);
+        *cell++ = static_cast<std::int16_t>(second);
+        *value++ = threshold;
+      }
+      value = std::copy(fern.leaves.begin(), fern.leaves.end(), value);
+    }
+    thresholds.push_back(stage.threshold);
+  }
+  out.write(side_, cells, values, thresholds);
+}
+
+Cascade Cascade::load(Reader& in) {
+  const auto side = in.read<Index>();
+  const auto cells = in.read<Matrix<std::int16_t>>();
+  const auto values = in.read<Matrix<std::int8_t>>();
+  const auto thresholds = in.read<std::vector<std::int32_t>>();
+  Reader::expect(cells.size() == 2 * tests_in_stage * std::ssize(thresholds) &&
+                     values.size() == values_in_stage * std::ssize(thresholds),
+                 "whole stages of ferns");
+  const std::int16_t* cell = cells.data();
+  const std::int8_t* value = values.data();
+  std::vector<kernels::FernStage> stages;
+  for (const std::int32_t threshold : thresholds) {
+    for (kernels::Fern& fern : stages.emplace_back(kernels::FernStage{.threshold = threshold}).ferns) {
+      for (kernels::CellTest& test : fern.tests) test = {*cell++, *cell++, *value++};
+      for (std::int8_t& leaf : fern.leaves) leaf = *value++;
+    }
+  }
+  return Cascade(side, std::move(stages));
+}
+#endif
 
 }  // namespace lineament

@@ -13,8 +13,9 @@
 
 namespace lineament {
 
+/// A face that was found.
 struct Detection {
-  Box box;
+  Box box;           ///< From the brow to the chin.
   double score = 0;  // larger is surer
   Shape points{};    // empty if the detector finds none
 

@@ -34,8 +34,9 @@ class RectifiedFace {
   [[nodiscard]] Vector<std::int8_t> cells(bool mirrored) const {
     constexpr Index margin = 2;
     constexpr Index side = 2 * (window + 2 * margin);
-    const Plane<float> view = face_.view(pose_ * Similarity::of({}, 1.0 / 32), {side, side});
-    return Channels(mirrored ? view.rowwise().reverse() : view).window(margin, margin, window);
+    Plane<float> view = face_.view(pose_ * Similarity::of({}, 1.0 / 32), {side, side});
+    for (Index y = 0; mirrored && y < side; ++y) std::reverse(&view(y, 0), &view(y, 0) + side);
+    return Channels(view).window(margin, margin, window);
   }
 
  private:
@@ -47,6 +48,7 @@ class RectifiedFace {
 
 }  // namespace detail
 
+/// A `Detector` that also gives five points for each face.
 class FaceDetector {
  public:
   /// score = (the window's score + the verifier's sums, as seen and mirrored - the threshold) / `unit`.
@@ -59,9 +61,11 @@ class FaceDetector {
                     detail::RectifiedFace::window, " cells a side, got ", verifier_.side());
   }
 
-  static constexpr double unit = 1000;
+  static constexpr double unit = 1000;  ///< The sum that makes a score of 1.
 
+  /// The first step alone.
   [[nodiscard]] const WindowDetector& windows() const { return windows_; }
+  /// The locator that it rectifies faces with.
   [[nodiscard]] const Landmarks& landmarks() const { return landmarks_; }
 
   /// The same detector, for other sizes of face.
@@ -72,43 +76,21 @@ class FaceDetector {
   }
 
   /// Faces with their points. Scores are above 0.
-  [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
-    std::vector<Detection> faces = possible_faces(image, search_, policy);
-    std::erase_if(faces, [](const Detection& face) { return face.score <= 0; });
-    return faces;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Detection> detect(const ImageView& image,
+                                                                 const Execution& policy = {}) const;
 
   /// As `detect`, with the doubtful ones too.
-  [[nodiscard]] std::vector<Detection> possible_faces(const ImageView& image, Search search,
-                                                      const Execution& policy = {}) const {
-    const std::vector<Detection> candidates = windows_.candidates(image, search, policy);
-    std::vector<Detection> faces;
-    for (auto& face : policy.collect(std::ssize(candidates),
-                                     [&](Index i) { return verify(image, detail::at(candidates, i)); })) {
-      if (face) faces.push_back(*std::move(face));
-    }
-    return suppress(std::move(faces), same_face);
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Detection> possible_faces(const ImageView& image,
+                                                                         Search search,
+                                                                         const Execution& policy = {}) const;
 
   void save(Writer& out) const { out.write(windows_, landmarks_, verifier_, threshold_); }
 
-  static FaceDetector load(Reader& in) {
-    return {in.read<WindowDetector>(), in.read<Landmarks>(), in.read<Cascade>(), in.read<double>()};
-  }
+  LINEAMENT_FUNCTION static FaceDetector load(Reader& in);
 
   /// The face in a proposed box, if the verifier finds one. The proposal's score adds to its own.
-  [[nodiscard]] std::optional<Detection> verify(const ImageView& image, const Detection& candidate) const {
-    const detail::RectifiedFace face(image, candidate.box, landmarks_);
-    const Box box = intersection(box_of(face.pose()), bounds_of(image));
-    if (!face.held() || box.area() == 0) return std::nullopt;
-    double total = candidate.score - threshold_;
-    for (const bool mirrored : {false, true}) {
-      const std::optional<int> sum = verifier_.sum(face.cells(mirrored));
-      if (!sum) return std::nullopt;
-      total += *sum;
-    }
-    return Detection{box, total / unit, face.points()};
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::optional<Detection> verify(const ImageView& image,
+                                                                   const Detection& candidate) const;
 
  private:
   WindowDetector windows_;
@@ -117,5 +99,41 @@ class FaceDetector {
   double threshold_;
   Search search_;
 };
+
+#if LINEAMENT_DEFINITIONS
+std::vector<Detection> FaceDetector::detect(const ImageView& image, const Execution& policy) const {
+  std::vector<Detection> faces = possible_faces(image, search_, policy);
+  std::erase_if(faces, [](const Detection& face) { return face.score <= 0; });
+  return faces;
+}
+
+std::vector<Detection> FaceDetector::possible_faces(const ImageView& image, Search search,
+                                                    const Execution& policy) const {
+  const std::vector<Detection> candidates = windows_.candidates(image, search, policy);
+  std::vector<Detection> faces;
+  for (auto& face : policy.collect(std::ssize(candidates),
+                                   [&](Index i) { return verify(image, detail::at(candidates, i)); })) {
+    if (face) faces.push_back(*std::move(face));
+  }
+  return suppress(std::move(faces), same_face);
+}
+
+std::optional<Detection> FaceDetector::verify(const ImageView& image, const Detection& candidate) const {
+  const detail::RectifiedFace face(image, candidate.box, landmarks_);
+  const Box box = intersection(box_of(face.pose()), bounds_of(image));
+  if (!face.held() || box.area() == 0) return std::nullopt;
+  double total = candidate.score - threshold_;
+  for (const bool mirrored : {false, true}) {
+    const std::optional<int> sum = verifier_.sum(face.cells(mirrored));
+    if (!sum) return std::nullopt;
+    total += *sum;
+  }
+  return Detection{box, total / unit, face.points()};
+}
+
+FaceDetector FaceDetector::load(Reader& in) {
+  return {in.read<WindowDetector>(), in.read<Landmarks>(), in.read<Cascade>(), in.read<double>()};
+}
+#endif
 
 }  // namespace lineament

@@ -12,7 +12,7 @@ namespace lineament {
 
 /// Faces in these boxes, each from about the brow to the chin.
 struct Boxes {
-  std::vector<Box> boxes;
+  std::vector<Box> boxes;  ///< Each must meet the image.
 
   [[nodiscard]] std::vector<Detection> detect(const ImageView& image,
                                               const Execution& /*policy*/ = {}) const {

@@ -9,13 +9,15 @@
 
 namespace lineament {
 
+/// The sizes of face that a detector looks for.
 struct Search {
-  static constexpr Index usual_smallest = 24;
-  static constexpr Index least_smallest = 12;
+  static constexpr Index usual_smallest = 24;  ///< The default, in pixels.
+  static constexpr Index least_smallest = 12;  ///< The least that may be asked for.
 
   /// The side of the smallest box, in pixels. By default 24, or 1/64 of the shorter side if that is more.
   std::optional<Index> smallest{};
 
+  /// The side to use in an image of this size. Throws `InputError` if `smallest` is too small.
   [[nodiscard]] double smallest_in(Size image) const {
     detail::require(!smallest || *smallest >= least_smallest, "expected a smallest face of at least ",
                     least_smallest, " pixels, got ", smallest.value_or(0),

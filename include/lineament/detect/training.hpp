@@ -20,9 +20,10 @@
 
 namespace lineament {
 
+/// The options of `train_detector`.
 struct DetectorOptions {
-  Boosting windows{.stages = 44, .loss = 0.0025};
-  Boosting verifier{.stages = 112, .loss = 0.0001, .rate = 0.2};
+  Boosting windows{.stages = 44, .loss = 0.0025};                 ///< For the cascade that proposes faces.
+  Boosting verifier{.stages = 112, .loss = 0.0001, .rate = 0.2};  ///< For the cascade that judges them.
 
   /// Random augmentations of each face.
   Index augmentations = 8;
@@ -30,7 +31,7 @@ struct DetectorOptions {
   /// When half of the hard negatives have been rejected, they are made up to this many again, from at most
   /// so many views of the backgrounds.
   Index negatives = 120'000;
-  Index views = 40'000;
+  Index views = 40'000;  ///< The most views in one round of mining.
 
   /// False faces in a megapixel of the held-out backgrounds.
   double false_faces = 0.05;

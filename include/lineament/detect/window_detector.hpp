@@ -15,44 +15,28 @@
 
 namespace lineament {
 
+/// A `Detector` with one cascade, and no landmarks.
 class WindowDetector {
  public:
   /// A window has this many cells a side, and the face's box is the middle 24 pixels of them.
   static constexpr Index window = 14;
-  static constexpr double face = 24;
+  static constexpr double face = 24;  ///< The side of a face in a window, in pixels.
 
   /// The most pixels that the first scale may have.
   static constexpr double max_pixels = 1 << 26;
 
+  /// The cascade's side must be `window`.
   explicit WindowDetector(Cascade cascade) : cascade_(std::move(cascade)) {
     detail::require(cascade_.side() == window, "expected a window of ", window, " cells a side, got ",
                     cascade_.side());
   }
 
-  [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
-    std::vector<Detection> found = candidates(image, {}, policy);
-    for (Detection& detection : found) detection.box = intersection(detection.box, bounds_of(image));
-    return suppress(std::move(found), same_face);
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Detection> detect(const ImageView& image,
+                                                                 const Execution& policy = {}) const;
 
   /// The best of each group of like windows. A box may reach over the edge of the image.
-  [[nodiscard]] std::vector<Detection> candidates(const ImageView& image, Search search,
-                                                  const Execution& policy) const {
-    const auto scan = [&](const Channels& channels, Size level) {
-      const double across = 2 * static_cast<double>(image.size().width) / static_cast<double>(level.width);
-      const double down = 2 * static_cast<double>(image.size().height) / static_cast<double>(level.height);
-      std::vector<Detection> found;
-      for (const auto [x, y, sum] : cascade_.scan(channels)) {
-        constexpr Index middle = window / 2 - margin;
-        const Point centre{across * static_cast<double>(x + middle), down * static_cast<double>(y + middle)};
-        found.push_back(
-            {box_of(Similarity::of(centre, face * (across + down) / 4)), static_cast<double>(sum)});
-      }
-      return found;
-    };
-    return suppress(at_every_scale(image, search, scan, policy),
-                    [](Box a, Box b) { return overlap(a, b) > 0.4; });
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Detection> candidates(const ImageView& image, Search search,
+                                                                     const Execution& policy) const;
 
   /// Joins the vectors that visit(channels, the image's size at that scale) gives, for four scales an octave.
   template <class Visit>
@@ -63,16 +47,26 @@ class WindowDetector {
         zoom * zoom * static_cast<double>(image.size().area()) <= max_pixels &&
             zoom * static_cast<double>(std::max(image.size().width, image.size().height)) <= max_image_side,
         "the ", image.size(), " image is too large to search for faces so small: raise the smallest size");
-    const Size largest = zoomed(image.size(), zoom);
-    const std::vector<Plane<float>> levels = pyramid(grey_at(image, largest, policy), policy);
+    const Plane<float> base = grey_at(image, zoomed(image.size(), zoom), policy);
 
-    const auto parts = policy.collect(std::ssize(levels), [&](Index i) {
-      const Plane<float>& level = detail::at(levels, i);
-      return visit(Channels(level, margin), Size{level.cols(), level.rows()});
+    // Each of the four scales of the first octave is halved for as long as a face fits. Only one level of
+    // each is held at a time, so the next reuses its memory.
+    using Found = std::invoke_result_t<Visit, Channels, Size>;
+    const std::vector<Found> parts = policy.collect(steps, [&](Index step) {
+      Found found;
+      Plane<float> own =
+          step == 0 ? Plane<float>() : shrunk(base, std::exp2(-static_cast<double>(step) / steps));
+      for (const Plane<float>* level = step == 0 ? &base : &own; fits(*level);
+           level = &(own = shrunk(*level, 0.5))) {
+        for (auto& one : visit(Channels(*level, margin), Size{level->cols(), level->rows()}))
+          found.push_back(std::move(one));
+      }
+      return found;
     });
-
-    std::invoke_result_t<Visit, Channels, Size> all;
-    for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+    Found all;
+    for (const Found& part : parts) {
+      for (const auto& one : part) all.push_back(one);
+    }
     return all;
   }
 
@@ -82,31 +76,41 @@ class WindowDetector {
  private:
   static constexpr Index margin = 3;  // in cells, so that a face may touch the edge or cross it a little
 
-  /// Four scales of the first octave, each followed by its halvings for as long as a face fits.
-  static std::vector<Plane<float>> pyramid(Plane<float> base, const Execution& policy) {
-    constexpr Index steps = 4;
-    const auto shrunk = [](const Plane<float>& plane, double factor) {
-      return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));
-    };
-    const auto fits = [](const Plane<float>& plane) {
-      return std::min(plane.cols(), plane.rows()) >= 2 * (window - 2 * margin);
-    };
-    if (!fits(base)) return {};
-    auto chains = policy.collect(steps, [&](Index step) {
-      std::vector<Plane<float>> chain;
-      for (double factor = step == 0 ? 0.5 : std::exp2(-static_cast<double>(step) / steps);; factor = 0.5) {
-        Plane<float> next = shrunk(chain.empty() ? base : chain.back(), factor);
-        if (!fits(next)) return chain;
-        chain.push_back(std::move(next));
-      }
-    });
-    std::vector<Plane<float>> levels;
-    levels.push_back(std::move(base));
-    for (auto& chain : chains) std::ranges::move(chain, std::back_inserter(levels));
-    return levels;
+  static constexpr Index steps = 4;
+
+  static Plane<float> shrunk(const Plane<float>& plane, double factor) {
+    return resampled(plane, zoomed({plane.cols(), plane.rows()}, factor));
+  }
+  static bool fits(const Plane<float>& plane) {
+    return std::min(plane.cols(), plane.rows()) >= 2 * (window - 2 * margin);
   }
 
   Cascade cascade_;
 };
+
+#if LINEAMENT_DEFINITIONS
+std::vector<Detection> WindowDetector::detect(const ImageView& image, const Execution& policy) const {
+  std::vector<Detection> found = candidates(image, {}, policy);
+  for (Detection& detection : found) detection.box = intersection(detection.box, bounds_of(image));
+  return suppress(std::move(found), same_face);
+}
+
+std::vector<Detection> WindowDetector::candidates(const ImageView& image, Search search,
+                                                  const Execution& policy) const {
+  const auto scan = [&](const Channels& channels, Size level) {
+    const double across = 2 * static_cast<double>(image.size().width) / static_cast<double>(level.width);
+    const double down = 2 * static_cast<double>(image.size().height) / static_cast<double>(level.height);
+    std::vector<Detection> found;
+    for (const auto [x, y, sum] : cascade_.scan(channels)) {
+      constexpr Index middle = window / 2 - margin;
+      const Point centre{across * static_cast<double>(x + middle), down * static_cast<double>(y + middle)};
+      found.push_back({box_of(Similarity::of(centre, face * (across + down) / 4)), static_cast<double>(sum)});
+    }
+    return found;
+  };
+  return suppress(at_every_scale(image, search, scan, policy),
+                  [](Box a, Box b) { return overlap(a, b) > 0.4; });
+}
+#endif
 
 }  // namespace lineament

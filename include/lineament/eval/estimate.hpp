@@ -11,16 +11,18 @@ namespace lineament {
 
 /// A share from 0 to 1, with its 95% confidence interval. With no trials it is 0, and the interval is 0 to 1.
 struct Estimate {
-  double value = 0;
-  double low = 0;
-  double high = 1;
-  Index trials = 0;
+  double value = 0;  ///< The measured share.
+  double low = 0;    ///< The interval's lower end.
+  double high = 1;   ///< Its upper end.
+  Index trials = 0;  ///< How many it rests on.
 };
 
+/// How many trials succeeded.
 struct Count {
-  Index hits = 0;
-  Index trials = 0;
+  Index hits = 0;    ///< Those that did.
+  Index trials = 0;  ///< All of them.
 
+  /// Adds both counts.
   void operator+=(Count more) {
     hits += more.hits;
     trials += more.trials;

@@ -21,25 +21,26 @@ namespace lineament {
 
 /// A probe whose first candidate is somebody else. Both are numbers of samples.
 struct Confusion {
-  Index probe;
+  Index probe;         ///< The probe.
   Index mistaken_for;  // a training photo of that candidate
   double score;
-  bool named;
+  bool named;  ///< Whether the probe was given that name.
 };
 
+/// What `evaluate` finds for one method.
 struct Evaluation {
-  std::string method;
-  Trials trials{};
+  std::string method;  ///< The name that it was given.
+  Trials trials{};     ///< Every score, for measures at any threshold.
 
   /// At the gallery's own thresholds: known probes that got their name or another, and strangers that got
   /// one.
   Estimate named{};
-  Estimate misnamed{};
-  Estimate strangers_named{};
+  Estimate misnamed{};         ///< Known probes that got another's name.
+  Estimate strangers_named{};  ///< Strangers' probes that got a name.
 
   /// Means, under the policy given. Probes are identified as one batch.
   double training_seconds = 0;
-  double probe_seconds = 0;
+  double probe_seconds = 0;  ///< The mean time for one probe.
 
   /// Those that were named come first, and then by score.
   std::vector<Confusion> confusions{};

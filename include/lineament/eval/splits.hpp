@@ -15,10 +15,11 @@ namespace lineament {
 
 /// The numbers of the samples on each side, in rising order.
 struct Split {
-  std::vector<Index> train;
-  std::vector<Index> test;
+  std::vector<Index> train;  ///< To train on.
+  std::vector<Index> test;   ///< To test with.
 };
 
+/// What a split keeps apart.
 enum class SplitBy {
   image,   // each person is on both sides; one with a single photo is only trained on
   person,  // nobody is on both sides
@@ -75,6 +76,7 @@ inline std::vector<Split> k_fold(Labels labels, Index folds, SplitBy by = SplitB
   return splits;
 }
 
+/// A copy of the chosen samples, with their names. Throws `InputError` for a number out of range.
 template <class Samples>
 Labelled<Samples> subset(const Labelled<Samples>& all, const std::vector<Index>& chosen) {
   Labelled<Samples> some;

@@ -12,11 +12,12 @@
 
 namespace lineament {
 
+/// One column of a table of results.
 struct Figure {
-  std::string_view key;
-  std::string_view title;
-  std::string_view meaning;
-  Estimate estimate;
+  std::string_view key;      ///< Its name in JSON.
+  std::string_view title;    ///< Its heading.
+  std::string_view meaning;  ///< A sentence for a legend.
+  Estimate estimate;         ///< Its value.
 };
 
 /// A figure at a set rate has no trials unless there were enough to show that rate.

@@ -19,9 +19,9 @@ namespace lineament {
 
 /// The two errors of verification when a score has to pass the threshold.
 struct OperatingPoint {
-  double threshold = 0;
-  double false_accept = 0;
-  double false_reject = 0;
+  double threshold = 0;     ///< The score to pass.
+  double false_accept = 0;  ///< The share of impostors' scores that pass.
+  double false_reject = 0;  ///< The share of genuine scores that do not.
 };
 
 /// A probe is known if its person is in the gallery, and otherwise a stranger. Its score for its own person

@@ -15,9 +15,9 @@ namespace lineament {
 
 /// `count` rows of `depth` codes. A row's sum with an input is their inner product plus its bias, saturated.
 struct IntegerRows {
-  const std::int8_t* codes = nullptr;
-  Index count = 0;
-  Index depth = 0;  // a multiple of 4
+  const std::int8_t* codes = nullptr;  ///< Signed bytes.
+  Index count = 0;                     ///< How many rows there are.
+  Index depth = 0;                     // a multiple of 4
 
   /// Equal only for equal codes and biases, so that a device can keep them.
   std::uint64_t identity = 0;
@@ -28,6 +28,7 @@ struct IntegerRows {
   /// So many rows take turns in memory, four codes at a time.
   Index interleaved = 1;
 
+  /// The row's bias, or 0.
   [[nodiscard]] std::int32_t bias(Index row) const { return biases.empty() ? 0 : detail::at(biases, row); }
 
   /// `first` and `length` are multiples of 4.
@@ -46,11 +47,13 @@ struct IntegerRows {
     return std::ssize(inputs) / depth;
   }
 
+  /// How many multiplications a product with the inputs takes.
   [[nodiscard]] std::int64_t terms(std::span<const std::int8_t> inputs) const {
     return std::int64_t{count} * std::ssize(inputs);
   }
 };
 
+/// The sum, clamped to 32 bits.
 constexpr std::int32_t saturated(std::int64_t sum) {
   using Limits = std::numeric_limits<std::int32_t>;
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(sum, Limits::min(), Limits::max()));
@@ -58,19 +61,21 @@ constexpr std::int32_t saturated(std::int64_t sum) {
 
 /// For each input in turn, the sum of every row.
 struct IntegerProduct {
-  IntegerRows weights;
-  std::span<const std::int8_t> inputs;
-  std::span<std::int32_t> sums;
+  IntegerRows weights;                  ///< The rows.
+  std::span<const std::int8_t> inputs;  ///< One after another.
+  std::span<std::int32_t> sums;         ///< For the result.
 
+  /// Throws `InputError` unless the sizes agree.
   void require_valid() const {
     detail::require(std::ssize(sums) == weights.count * weights.probes_in(inputs),
                     "expected room for a sum of each row with each input");
   }
 };
 
+/// A row, and its sum with one input.
 struct RankedRow {
-  std::int32_t sum = 0;
-  Index row = 0;
+  std::int32_t sum = 0;  ///< With its bias.
+  Index row = 0;         ///< Its number.
 
   /// The higher sum comes first, and then the earlier row.
   friend bool operator<(RankedRow a, RankedRow b) {
@@ -81,11 +86,12 @@ struct RankedRow {
 
 /// For each input in turn, the `top` best rows in order.
 struct IntegerSearch {
-  IntegerRows weights;
-  std::span<const std::int8_t> inputs;
-  Index top = 1;
-  std::span<RankedRow> best;
+  IntegerRows weights;                  ///< The rows.
+  std::span<const std::int8_t> inputs;  ///< One after another.
+  Index top = 1;                        ///< How many to find for each.
+  std::span<RankedRow> best;            ///< For the result.
 
+  /// Throws `InputError` unless the sizes agree.
   void require_valid() const {
     detail::require(top >= 1 && top <= weights.count && std::ssize(best) == top * weights.probes_in(inputs),
                     "expected a top of 1 to ", weights.count, " rows, and room for them, got ", top);
@@ -95,6 +101,7 @@ struct IntegerSearch {
 /// The best few of those that it is offered.
 class BestRows {
  public:
+  /// Keeps so many.
   explicit BestRows(Index top) : top_(detail::to_size(top)) {}
 
   /// A lower sum than this cannot enter.
@@ -102,6 +109,7 @@ class BestRows {
     return heap_.size() < top_ ? std::numeric_limits<std::int32_t>::min() : heap_.front().sum;
   }
 
+  /// Keeps the row if it is among the best so far.
   void offer(RankedRow row) {
     if (heap_.size() == top_) {
       if (!(row < heap_.front())) return;
@@ -112,6 +120,7 @@ class BestRows {
     std::push_heap(heap_.begin(), heap_.end());
   }
 
+  /// Best first.
   [[nodiscard]] std::vector<RankedRow> sorted() && {
     std::sort_heap(heap_.begin(), heap_.end());
     return std::move(heap_);

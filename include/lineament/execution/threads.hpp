@@ -121,8 +121,10 @@ class ThreadPool {
 /// Runs loops on a pool, which must outlive the call.
 class Threads {
  public:
+  /// Borrows the pool.
   explicit Threads(ThreadPool& pool) : pool_(&pool) {}
 
+  /// See `ExecutionPolicy`.
   void for_each(Index count, const Task& task) const { pool_->for_each(count, task); }
 
  private:

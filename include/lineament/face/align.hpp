@@ -15,17 +15,12 @@ namespace lineament {
 
 /// Each pixel over the mean light around it, which takes out the exposure and a light that falls off to one
 /// side.
-inline Image evenly_lit(const Plane<float>& face) {
-  constexpr float least_light = 0.02F;
-  const Size coarse{std::min<Index>(face.cols(), 12), std::min<Index>(face.rows(), 18)};
-  const Plane<float> light = Resize{face.cols(), face.rows()}.filter(
-      Smooth{static_cast<double>(coarse.width) / 4}.filter(resampled(face, coarse)));
-  return to_image<float>(face.array() / (2 * (light.array() + least_light)));
-}
+LINEAMENT_FUNCTION Image evenly_lit(const Plane<float>& face);
 
 /// A loose portrait, read back: which of its pixels the photo had, and the rest filled from the nearest.
 class VisiblePart {
  public:
+  /// Black pixels at the ends of a row count as missing.
   explicit VisiblePart(const ImageView& portrait) : image_(to_grey8(portrait)) {
     const Index width = image_.size().width;
     for (Index y = 0; y < image_.size().height; ++y) {
@@ -41,8 +36,10 @@ class VisiblePart {
     fill_rows();
   }
 
+  /// The portrait, with the missing pixels filled in.
   [[nodiscard]] const Image& filled() const { return image_; }
 
+  /// Whether the photo had a pixel there.
   [[nodiscard]] bool holds(Point point) const {
     if (!(point.y >= 0 && point.y < static_cast<double>(spans_.size()))) return false;
     const Span span = spans_[static_cast<std::size_t>(point.y)];
@@ -101,7 +98,27 @@ inline Image black_outside(Image face, const Similarity& to_photo, Size photo) {
 }  // namespace detail
 
 /// `eyes` takes (-1/2, 0) to the left eye in the photo, and (1/2, 0) to the right.
-inline Image framed(const ImageView& photo, const Similarity& eyes, const Framing& framing) {
+LINEAMENT_FUNCTION Image framed(const ImageView& photo, const Similarity& eyes, const Framing& framing);
+
+/// Aligns a face by its 5, 68 or 77 points.
+inline Image align(const ImageView& photo, const Shape& points, const Framing& framing = {}) {
+  return framed(photo, Anatomy::of(points).eyes(), framing);
+}
+
+/// A face that was aligned by one framing, as the other would have it.
+LINEAMENT_FUNCTION Image reframed(const ImageView& face, const Framing& from, const Framing& to);
+
+#if LINEAMENT_DEFINITIONS
+Image evenly_lit(const Plane<float>& face) {
+  constexpr float least_light = 0.02F;
+  const Size coarse{std::min<Index>(face.cols(), 12), std::min<Index>(face.rows(), 18)};
+  Plane<float> light = Resize{face.cols(), face.rows()}.filter(
+      Smooth{static_cast<double>(coarse.width) / 4}.filter(resampled(face, coarse)));
+  for (Index i = 0; i < light.size(); ++i) light(i) = face(i) / (2 * (light(i) + least_light));
+  return to_image(light);
+}
+
+Image framed(const ImageView& photo, const Similarity& eyes, const Framing& framing) {
   framing.require_valid();
   detail::require(eyes.scale() >= 1 && eyes.scale() + eyes.origin.length() <= 4 * max_image_side,
                   "expected eyes near the image and at least a pixel apart, got ", eyes.scale());
@@ -117,17 +134,12 @@ inline Image framed(const ImageView& photo, const Similarity& eyes, const Framin
   return detail::black_outside(to_image(face), place * Similarity{Point{} - centre_of(size)}, photo.size());
 }
 
-/// Aligns a face by its 5, 68 or 77 points.
-inline Image align(const ImageView& photo, const Shape& points, const Framing& framing = {}) {
-  return framed(photo, Anatomy::of(points).eyes(), framing);
-}
-
-/// A face that was aligned by one framing, as the other would have it.
-inline Image reframed(const ImageView& face, const Framing& from, const Framing& to) {
+Image reframed(const ImageView& face, const Framing& from, const Framing& to) {
   if (from == to) return Image(face);
   Similarity eyes = from.eyes_in(face.size());
   eyes.axis.x = std::max(eyes.axis.x, 1.0);
   return from == Framing::loose() ? framed(VisiblePart(face).filled(), eyes, to) : framed(face, eyes, to);
 }
+#endif
 
 }  // namespace lineament

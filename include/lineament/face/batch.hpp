@@ -73,30 +73,36 @@ class FaceBatch {
   }
 
   /// The faces with these numbers.
-  [[nodiscard]] FaceBatch select(const std::vector<Index>& chosen) const {
-    FaceBatch some(images_.select(chosen), framing_);
-    for (std::size_t i = 0; is_encoded() && i < chosen.size(); ++i)
-      some.encoded_.push_back(detail::at(encoded_, chosen[i]));
-    return some;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION FaceBatch select(const std::vector<Index>& chosen) const;
 
   /// Brings each face to this framing. Each is in it already, or in one of the two that the library uses.
-  void reframe(const Framing& framing, const Execution& policy) {
-    std::vector<Index> others;
-    for (Index i = 0; i < count(); ++i) {
-      if (framing.of_face(images_[i].size()) != framing) others.push_back(i);
-    }
-    if (others.empty()) return;
-    images_.replace(others, make_images(std::ssize(others), policy, [&](Index k) {
-                      const ImageView& face = images_[detail::at(others, k)];
-                      return reframed(face, framing.of_face(face.size()), framing);
-                    }));
-  }
+  LINEAMENT_FUNCTION void reframe(const Framing& framing, const Execution& policy);
 
  private:
   ImageBatch images_;
   std::optional<Framing> framing_;
   std::vector<EncodedSample> encoded_;
 };
+
+#if LINEAMENT_DEFINITIONS
+void FaceBatch::reframe(const Framing& framing, const Execution& policy) {
+  std::vector<Index> others;
+  for (Index i = 0; i < count(); ++i) {
+    if (framing.of_face(images_[i].size()) != framing) others.push_back(i);
+  }
+  if (others.empty()) return;
+  images_.replace(others, make_images(std::ssize(others), policy, [&](Index k) {
+                    const ImageView& face = images_[detail::at(others, k)];
+                    return reframed(face, framing.of_face(face.size()), framing);
+                  }));
+}
+
+FaceBatch FaceBatch::select(const std::vector<Index>& chosen) const {
+  FaceBatch some(images_.select(chosen), framing_);
+  for (std::size_t i = 0; is_encoded() && i < chosen.size(); ++i)
+    some.encoded_.push_back(detail::at(encoded_, chosen[i]));
+  return some;
+}
+#endif
 
 }  // namespace lineament

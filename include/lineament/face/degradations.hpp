@@ -18,14 +18,16 @@ namespace lineament {
 
 /// A photo with the 77 points of `Anatomy`.
 struct MarkedPhoto {
-  Plane<float> grey;
-  Shape points;
+  Plane<float> grey;  ///< The pixels.
+  Shape points;       ///< In pixels.
 
   /// Of each point, in pixels away from the camera.
   std::vector<double> depths;
 
+  /// As `Anatomy::eyes` gives them.
   [[nodiscard]] Similarity eyes() const { return Anatomy::of(points).eyes(); }
 
+  /// The mirror image, with left and right points exchanged.
   [[nodiscard]] MarkedPhoto mirrored() const {
     MarkedPhoto twin{grey.rowwise().reverse(), {}, {}};
     for (Index i = 0; i < std::ssize(points); ++i) {
@@ -121,6 +123,7 @@ struct Spectacles {
 
 }  // namespace detail
 
+/// By a Gaussian of up to 0.09 eye distances.
 inline void blur(MarkedPhoto& photo, Random& random) {
   photo.grey = Smooth{random.uniform(0.025, 0.09) * photo.eyes().scale()}.filter(photo.grey);
 }
@@ -161,6 +164,7 @@ inline void sharpen(MarkedPhoto& photo, Random& random) {
   photo.grey += static_cast<float>(random.uniform(0.8, 3)) * (photo.grey - soft);
 }
 
+/// Of up to 0.12 of white.
 inline void add_noise(MarkedPhoto& photo, Random& random) {
   const double reach = random.uniform(0.02, 0.12);
   detail::for_each_pixel(photo.grey, [&](Point /*pixel*/, float& level) {
@@ -188,6 +192,7 @@ inline void compress(MarkedPhoto& photo, Random& random) {
   }
 }
 
+/// Puts one side in deep shadow.
 inline void shade(MarkedPhoto& photo, Random& random) {
   photo.grey = shadowed(std::move(photo.grey), random);
 }
@@ -227,6 +232,7 @@ inline void retone(MarkedPhoto& photo, Random& random) {
   });
 }
 
+/// Spectacles with clear lenses.
 inline void add_frames(MarkedPhoto& photo, Random& random) {
   const detail::Spectacles style(random);
   const double tone = random.below(5) == 0 ? random.uniform() : random.uniform(0.02, 0.2);
@@ -234,6 +240,7 @@ inline void add_frames(MarkedPhoto& photo, Random& random) {
       photo, [&](Point place) { return style.within_frame(place); }, [&](Point /*place*/) { return tone; });
 }
 
+/// Spectacles with dark lenses.
 inline void add_sunglasses(MarkedPhoto& photo, Random& random) {
   const detail::Spectacles style(random);
   const double tone = random.uniform(0.02, random.below(4) == 0 ? 0.6 : 0.2);
@@ -335,12 +342,15 @@ inline void turn(MarkedPhoto& photo, Random& random) {
   });
 }
 
+/// One of the degradations.
 using Change = void (*)(MarkedPhoto&, Random&);
 
+/// Every degradation but `turn`.
 inline constexpr std::array<Change, 17> all{
     blur,       defocus, smear,      shrink,         sharpen,  add_noise, compress, shade, relight,
     overexpose, retone,  add_frames, add_sunglasses, add_mask, occlude,   squeeze,  crop};
 
+/// Those that draw something on the face.
 inline constexpr std::array<Change, 3> worn{add_frames, add_sunglasses, add_mask};
 
 }  // namespace degrade

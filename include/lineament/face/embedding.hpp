@@ -39,11 +39,15 @@ inline std::vector<EmbeddingTemplate> templates_of(const Embeddings& faces) {
 /// Whether no quarter of the image is like a face. Such images all have nearly one embedding.
 inline bool is_faceless(const EmbeddingTemplate& code) { return code.novelty > 1.5F; }
 
+/// Turns faces into `Embeddings`. `face_embedding()` is the shipped one.
 class FaceEmbedding {
  public:
+  /// Of `Embeddings::identity`.
   static constexpr Index identity_length = EmbeddingTemplate::identity_length;
+  /// Of `Embeddings::appearance`.
   static constexpr Index appearance_length = EmbeddingTemplate::appearance_length;
 
+  /// Throws `InputError` unless the projections give those lengths.
   FaceEmbedding(RegionSubspaces regions, QuantisedProjection<float> identity,
                 QuantisedProjection<float> appearance)
       : regions_(std::move(regions)), identity_(std::move(identity)), appearance_(std::move(appearance)) {
@@ -52,25 +56,8 @@ class FaceEmbedding {
   }
 
   /// The portraits are in `Framing::loose()`.
-  [[nodiscard]] Embeddings embed(std::span<const ImageView> portraits, const Execution& policy = {}) const {
-    const Index count = std::ssize(portraits);
-    Embeddings all{Matrix<float>(identity_length, count), Matrix<float>(appearance_length, count),
-                   Vector<float>(count)};
-    policy.run_blocks(count, 16, [&](Index first, Index length) {
-      const RegionCodes codes = regions_.encode(
-          policy.collect(length,
-                         [&](Index i) { return describer_.describe(detail::at(portraits, first + i)); }),
-          policy);
-      const auto put = [first](Matrix<float> vectors, Matrix<float>& to) {
-        for (Index j = 0; j < vectors.cols(); ++j) kernels::normalise(&vectors(0, j), vectors.rows());
-        std::copy_n(vectors.data(), vectors.size(), &to(0, first));
-      };
-      put(identity_.project(codes.folded, policy), all.identity);
-      put(appearance_.project(codes.raw, policy), all.appearance);
-      std::copy_n(codes.novelty.data(), length, &all.novelty[first]);
-    });
-    return all;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Embeddings embed(std::span<const ImageView> portraits,
+                                                    const Execution& policy = {}) const;
 
   void save(Writer& out) const { out.write(regions_, identity_, appearance_); }
 
@@ -85,5 +72,27 @@ class FaceEmbedding {
   QuantisedProjection<float> identity_;
   QuantisedProjection<float> appearance_;
 };
+
+#if LINEAMENT_DEFINITIONS
+Embeddings FaceEmbedding::embed(std::span<const ImageView> portraits, const Execution& policy) const {
+  const Index count = std::ssize(portraits);
+  Embeddings all{Matrix<float>(identity_length, count), Matrix<float>(appearance_length, count),
+                 Vector<float>(count)};
+  policy.run_blocks(count, 16, [&](Index first, Index length) {
+    const RegionCodes codes = regions_.encode(
+        policy.collect(length,
+                       [&](Index i) { return describer_.describe(detail::at(portraits, first + i)); }),
+        policy);
+    const auto put = [first](Matrix<float> vectors, Matrix<float>& to) {
+      for (Index j = 0; j < vectors.cols(); ++j) kernels::normalise(&vectors(0, j), vectors.rows());
+      std::copy_n(vectors.data(), vectors.size(), &to(0, first));
+    };
+    put(identity_.project(codes.folded, policy), all.identity);
+    put(appearance_.project(codes.raw, policy), all.appearance);
+    std::copy_n(codes.novelty.data(), length, &all.novelty[first]);
+  });
+  return all;
+}
+#endif
 
 }  // namespace lineament

@@ -5,11 +5,16 @@
 #include <optional>
 #include <vector>
 
-#include <lineament/calibration/impostor_model.hpp>
 #include <lineament/core/linkage.hpp>
+#include <lineament/face/framing.hpp>
+#include <lineament/gallery/embedding_template.hpp>
+#include <lineament/image/batch.hpp>
+
+#if LINEAMENT_DEFINITIONS
+#include <lineament/calibration/impostor_model.hpp>
 #include <lineament/face/built_in.hpp>
 #include <lineament/face/crops.hpp>
-#include <lineament/image/batch.hpp>
+#endif
 
 namespace lineament {
 

@@ -7,18 +7,20 @@
 
 namespace lineament {
 
+/// The size of an aligned face, and the places of its eyes. By default, the close framing.
 struct Framing {
   /// A face with fewer pixels keeps its own, so that it is judged as a small one.
   Size size{72, 108};
 
   /// As a share of the width, and from the top as a share of the height.
   double eye_distance = 0.56;
-  double eye_height = 0.4;
+  double eye_height = 0.4;  ///< From the top, as a share of the height.
 
   /// The whole head, with the eyes 40 pixels apart. Unlike other framings it keeps the photo's own light, and
   /// is black where the photo has no pixels.
   static constexpr Framing loose() { return {{128, 144}, 0.3125, 0.375}; }
 
+  /// Throws `InputError` if a member is out of range.
   void require_valid() const {
     require_image_size(size);
     detail::require(eye_distance >= 0.1 && eye_distance <= 1 && eye_height >= 0 && eye_height <= 1,
@@ -26,6 +28,7 @@ struct Framing {
                     eye_distance, " and ", eye_height);
   }
 
+  /// The size of a face that has this width, or the full size if that is less.
   [[nodiscard]] Size size_at(Index width) const {
     const Index kept = std::clamp<Index>(width, 1, size.width);
     return {kept, detail::ceil_div(kept * size.height, size.width)};

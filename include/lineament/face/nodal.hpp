@@ -15,15 +15,15 @@ namespace lineament {
 
 /// In pixels.
 struct Measures {
-  double eye_distance = 0;
-  double left_eye_width = 0;
-  double right_eye_width = 0;
-  double eyes_to_nose = 0;
+  double eye_distance = 0;     ///< Between the middles of the eyes.
+  double left_eye_width = 0;   ///< From corner to corner.
+  double right_eye_width = 0;  ///< Likewise.
+  double eyes_to_nose = 0;     ///< From between the eyes to the base of the nose.
 
   /// These need 68 points, or the 77 of `dense_landmarks()`.
   std::optional<double> nose_width{};
-  std::optional<double> cheek_width{};
-  std::optional<double> jaw_length{};
+  std::optional<double> cheek_width{};  ///< Across the face, just below the eyes.
+  std::optional<double> jaw_length{};   ///< Along the jaw line.
 };
 
 inline Measures measure(const Shape& points) {
@@ -43,7 +43,7 @@ inline Measures measure(const Shape& points) {
 /// of the face. It can be one part of a `Joined`.
 template <class Locator = Landmarks>
 struct NodalMeasures {
-  Locator locator = five_point_landmarks();
+  Locator locator = five_point_landmarks();  ///< Finds the points.
 
   /// Against other parts, which are usually unit vectors.
   double weight = 4;

@@ -16,33 +16,19 @@ struct NoPortrait : InputError {
   using InputError::InputError;
 };
 
+/// A face in a photo, and who it is.
 struct SeenFace {
-  Detection place;
-  Image aligned;
-  Identification identity{};
+  Detection place;            ///< Where it is.
+  Image aligned;              ///< The face, in the gallery's framing.
+  Identification identity{};  ///< The gallery's answer.
 };
 
 /// The built-in landmarks are used if the detection has no points. A box too small for them is taken as it
 /// is.
-inline Image align(const ImageView& photo, const Detection& face, const Framing& framing = {}) {
-  if (!face.points.empty()) return align(photo, face.points, framing);
-  if (std::min(face.box.width, face.box.height) < least_located_side)
-    return evenly_lit(to_grey(photo.crop(face.box)));
-  return align(photo, five_point_landmarks().locate(photo, face.box), framing);
-}
+LINEAMENT_FUNCTION Image align(const ImageView& photo, const Detection& face, const Framing& framing = {});
 
 /// The face with at least twice the area of any other. Throws `NoPortrait` if there is none.
-inline Detection dominant(std::vector<Detection> faces) {
-  detail::require<NoPortrait>(!faces.empty(), "no face was found");
-  const auto largest =
-      std::max_element(faces.begin(), faces.end(),
-                       [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); });
-  for (const Detection& other : faces) {
-    detail::require<NoPortrait>(&other == &*largest || largest->box.area() >= 2 * other.box.area(),
-                                "it shows ", faces.size(), " faces, and none is clearly the largest");
-  }
-  return std::move(*largest);
-}
+LINEAMENT_FUNCTION Detection dominant(std::vector<Detection> faces);
 
 /// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
 template <Detector Detect = FaceDetector>
@@ -79,5 +65,26 @@ std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& ph
     faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});
   return faces;
 }
+
+#if LINEAMENT_DEFINITIONS
+Detection dominant(std::vector<Detection> faces) {
+  detail::require<NoPortrait>(!faces.empty(), "no face was found");
+  const auto largest =
+      std::max_element(faces.begin(), faces.end(),
+                       [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); });
+  for (const Detection& other : faces) {
+    detail::require<NoPortrait>(&other == &*largest || largest->box.area() >= 2 * other.box.area(),
+                                "it shows ", faces.size(), " faces, and none is clearly the largest");
+  }
+  return std::move(*largest);
+}
+
+Image align(const ImageView& photo, const Detection& face, const Framing& framing) {
+  if (!face.points.empty()) return align(photo, face.points, framing);
+  if (std::min(face.box.width, face.box.height) < least_located_side)
+    return evenly_lit(to_grey(photo.crop(face.box)));
+  return align(photo, five_point_landmarks().locate(photo, face.box), framing);
+}
+#endif
 
 }  // namespace lineament

@@ -15,8 +15,9 @@
 
 namespace lineament {
 
+/// The options of `portraits` and `read_portraits`.
 struct PortraitOptions {
-  Framing framing = Framing::loose();
+  Framing framing = Framing::loose();  ///< To align the faces to.
 
   /// Whether it is an error if all of a person's photos are left out.
   bool everybody = true;

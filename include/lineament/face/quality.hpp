@@ -38,7 +38,7 @@ struct FaceQuality {
     return {faces.framing() == Framing::loose() ? Framing{} : faces.framing()};
   }
   /// Limits enrolment to faces that are nearly as large as these, or large enough to count as clear.
-  void limit_to_like(const Batch& faces) { least_side = least_usual_side(faces.samples()); }
+  LINEAMENT_FUNCTION void limit_to_like(const Batch& faces);
 
   /// Brings the faces to the framing, if there is one.
   [[nodiscard]] Batch prepare(Batch faces, const Execution& policy) const {
@@ -61,19 +61,10 @@ struct FaceQuality {
   }
 
   /// Throws `InputError` for a face that is flat, noise, or too small.
-  void require_enrollable(const Batch& faces, Index i, std::string_view name) const {
-    const ImageView& face = faces.samples()[i];
-    detail::require(!is_blank(face) && !is_noise(thumbnail_of(face)), "cannot enrol sample ", i + 1, " of \"",
-                    name, "\": it is one flat tone, or noise");
-    detail::require(shorter_side(face) >= least_side, "cannot enrol sample ", i + 1, " of \"", name,
-                    "\": small strangers would match a photo of ", shorter_side(face),
-                    " pixels a side; use one of at least ", least_side, " pixels");
-  }
+  LINEAMENT_FUNCTION void require_enrollable(const Batch& faces, Index i, std::string_view name) const;
 
   /// Whether the face is in shadow.
-  static bool is_degraded(const Batch& faces, Index i) {
-    return is_shadowed(thumbnail_of(faces.samples()[i]));
-  }
+  LINEAMENT_FUNCTION static bool is_degraded(const Batch& faces, Index i);
 
   /// The faces as they would be in the draw's condition. They keep their size for a store that needs it.
   template <class Store>
@@ -125,5 +116,22 @@ struct FaceQuality {
     return {in.read<std::optional<Framing>>(), side};
   }
 };
+
+#if LINEAMENT_DEFINITIONS
+void FaceQuality::require_enrollable(const Batch& faces, Index i, std::string_view name) const {
+  const ImageView& face = faces.samples()[i];
+  detail::require(!is_blank(face) && !is_noise(thumbnail_of(face)), "cannot enrol sample ", i + 1, " of \"",
+                  name, "\": it is one flat tone, or noise");
+  detail::require(shorter_side(face) >= least_side, "cannot enrol sample ", i + 1, " of \"", name,
+                  "\": small strangers would match a photo of ", shorter_side(face),
+                  " pixels a side; use one of at least ", least_side, " pixels");
+}
+
+bool FaceQuality::is_degraded(const Batch& faces, Index i) {
+  return is_shadowed(thumbnail_of(faces.samples()[i]));
+}
+
+void FaceQuality::limit_to_like(const Batch& faces) { least_side = least_usual_side(faces.samples()); }
+#endif
 
 }  // namespace lineament

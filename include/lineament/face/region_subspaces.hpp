@@ -25,12 +25,15 @@ struct RegionCodes {
   Vector<float> novelty;
 };
 
+/// Reduces the descriptors of a face's regions to `RegionCodes`.
 class RegionSubspaces {
  public:
+  /// How many there are on one side.
   static constexpr Index regions = std::ssize(RegionDescriber::regions);
-  static constexpr Index components = 48;
-  static constexpr Index raw_components = 16;
+  static constexpr Index components = 48;      ///< Of a region in `RegionCodes::folded`.
+  static constexpr Index raw_components = 16;  ///< Of one side of a region in `RegionCodes::raw`.
 
+  /// One model for each region, with `components` dimensions.
   explicit RegionSubspaces(std::vector<NoveltyModel<float>> models) : models_(std::move(models)) {
     const auto fits = [](const NoveltyModel<float>& model) { return model.dimension() == components; };
     detail::require(std::ssize(models_) == regions && std::ranges::all_of(models_, fits), "expected ",

@@ -15,7 +15,7 @@ namespace lineament {
 
 /// Column 2r is the left side of region r. The next is its right side, mirrored so that the two compare.
 struct FaceRegions {
-  Matrix<float> descriptors;
+  Matrix<float> descriptors;  ///< A column for each side of each region.
 
   /// For each column, from 0 to 1: how much of it the photo shows.
   Vector<float> visible;
@@ -24,6 +24,7 @@ struct FaceRegions {
   float yaw = 0;
 };
 
+/// Finds the landmarks in a portrait, and describes the regions round them.
 class RegionDescriber {
  public:
   /// A region lies halfway between two landmarks of the left side or the midline.
@@ -39,6 +40,7 @@ class RegionDescriber {
     reference_ = inner(Anatomy::of(mean).eyes().inverse()(mean));
   }
 
+  /// Of one descriptor.
   [[nodiscard]] Index length() const { return std::ssize(mirror_); }
 
   [[nodiscard]] FaceRegions describe(const ImageView& portrait) const {

@@ -15,6 +15,7 @@
 
 namespace lineament {
 
+/// The options of a `Tracker`.
 struct TrackerOptions {
   /// How many of its last frames a track weighs.
   Index memory = 10;
@@ -23,10 +24,11 @@ struct TrackerOptions {
   Index patience = 5;
 };
 
+/// A face in the latest frame, as its track sees it.
 struct TrackedFace {
-  Index track = 0;  // counted from 0, and never used again
-  Detection place;
-  Identification identity;
+  Index track = 0;          // counted from 0, and never used again
+  Detection place;          ///< Where it is now.
+  Identification identity;  ///< By the track's recent frames together.
 };
 
 namespace detail {
@@ -83,6 +85,7 @@ inline Plane<float> appearance_of(const Image& aligned) {
 /// One for each camera. Its memory does not grow with the number of frames.
 class Tracker {
  public:
+  /// Throws `InputError` for options out of range.
   explicit Tracker(TrackerOptions options = {}) : options_(options) {
     detail::require(options.memory >= 1 && options.patience >= 0,
                     "expected a memory of at least 1 and a patience of at least 0, got ", options.memory,

@@ -15,7 +15,7 @@ namespace lineament {
 /// For each size, the image is padded with zeros on the right and below and cut into square blocks. The
 /// result joins the blocks' singular values, largest first within a block, and row by row over the image.
 struct BlockSvd {
-  std::vector<Index> blocks{8};
+  std::vector<Index> blocks{8};  ///< The sides of the blocks. Each size adds its own values.
 
   /// Keeps a block's brightness, which is its first value, from drowning its texture.
   bool square_root = true;

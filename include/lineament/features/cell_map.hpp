@@ -13,8 +13,8 @@ namespace lineament {
 
 /// `side` x `side` cells around a point, `spacing` pixels apart.
 struct CellGrid {
-  Index side = 4;
-  double spacing = 4;
+  Index side = 4;      ///< In cells.
+  double spacing = 4;  ///< In pixels.
 };
 
 /// The channels of one place lie side by side, so that a cell is read as whole vectors.
@@ -31,6 +31,7 @@ class CellMap {
     smooth(across, values_, values_.cols());
   }
 
+  /// Of one descriptor.
   static constexpr Index length(CellGrid grid) { return grid.side * grid.side * Channels; }
 
   /// A column for each point, by row of cells, column and channel: the square roots of its shares of the
@@ -77,11 +78,11 @@ class CellMap {
   static void smooth(const Plane<float>& from, Plane<float>& to, Index step) {
     std::copy_n(from.data(), step, to.data());
     std::copy_n(from.data() + from.size() - step, step, to.data() + to.size() - step);
-    kernels::dispatch([step, in = from.data(), out = to.data() + step,
-                       count = from.size() - 2 * step](auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(
-          count, [=](Index i) LINEAMENT_KERNEL { out[i] = in[i] + 2 * in[i + step] + in[i + 2 * step]; });
-    });
+    kernels::dispatch(
+        [step, in = from.data(), out = to.data() + step, count = from.size() - 2 * step]() LINEAMENT_KERNEL {
+          kernels::overlapping_loop<16>(
+              count, [=](Index i) LINEAMENT_KERNEL { out[i] = in[i] + 2 * in[i + step] + in[i + 2 * step]; });
+        });
   }
 
   /// The outermost places are not smoothed properly, and are left out.

@@ -7,52 +7,30 @@
 #include <cmath>
 #include <cstdint>
 
+#include <lineament/core/linkage.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/kernels/ferns.hpp>
 
 namespace lineament {
 
+/// The channels of one image, as bytes.
 class Channels {
  public:
   /// The gradient along each of 8 directions, its size, the tone, and a constant to compare one cell with.
   static constexpr Index directions = 8;
-  static constexpr Index varying = directions + 2;
-  static constexpr Index count = varying + 1;
+  static constexpr Index varying = directions + 2;  ///< All channels but the constant.
+  static constexpr Index count = varying + 1;       ///< All channels.
 
   /// `margin` cells are added on each side, where the edge pixels run on. The outermost two are not exact.
-  explicit Channels(const Plane<float>& image, Index margin = 0)
-      : size_{image.cols() / 2 + 2 * margin, image.rows() / 2 + 2 * margin},
-        cells_(count * size_.area() + kernels::fern_overrun) {
-    const Phases phases(image, margin, size_);
-    Plane<float> tones(size_.height, size_.width);
-    Plane<float> slopes(size_.height, size_.width);
-    kernels::dispatch([pixels = phases.from(0), area = size_.area(), tone = tones.data(),
-                       slope = slopes.data()](auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(area, [=](Index i) LINEAMENT_KERNEL {
-        tone[i] = pixels.total(i);
-        slope[i] = pixels.sum(i, [](float x, float y) LINEAMENT_KERNEL { return std::abs(x) + std::abs(y); });
-      });
-    });
-    Plane<float> gains = Smooth{2}.filter(slopes);
-    const Plane<float> surround = Smooth{2}.filter(tones);
-    kernels::dispatch([area = size_.area(), gain = gains.data(), tone = tones.data(),
-                       around = surround.data(), slope = slopes.data(),
-                       out = channel(directions)](auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(area, [=](Index i) LINEAMENT_KERNEL {
-        gain[i] = 1 / (gain[i] + least_slope + least_contrast * std::abs(around[i]));
-        out[i] = level(30 * gain[i] * slope[i]);
-        out[area + i] = level(middle + 20 * gain[i] * (tone[i] - around[i]));
-      });
-    });
-    pool_directions(phases, gains);
-    std::fill(channel(varying), cells_.data() + cells_.size(), middle);
-  }
+  LINEAMENT_FUNCTION explicit Channels(const Plane<float>& image, Index margin = 0);
 
   /// In cells.
   [[nodiscard]] Size size() const { return size_; }
 
   /// Channel after channel, and row after row in each. Values are from 0 to `kernels::most_cell`.
-  [[nodiscard]] const std::int8_t* cells() const { return cells_.data(); }
+  [[nodiscard]] const std::int8_t* cells() const {
+    return reinterpret_cast<const std::int8_t*>(memory_.data());
+  }
 
   /// A square of the cells, in the same order.
   [[nodiscard]] Vector<std::int8_t> window(Index left, Index top, Index side) const {
@@ -65,6 +43,7 @@ class Channels {
   }
 
  private:
+  static constexpr Index block = 64;  // the cells in the widest vector
   static constexpr std::int8_t middle = kernels::most_cell / 2;
 
   /// So that noise is not blown up: a slope of about one grey level, and a share of the light.
@@ -85,7 +64,7 @@ class Channels {
 
     /// Of term(the central differences across and down) over the pixels of cell i.
     template <class Term>
-    [[nodiscard]] LINEAMENT_KERNEL float sum(Index i, Term term) const {
+    [[nodiscard]] LINEAMENT_KERNEL auto sum(Index i, Term term) const -> decltype(term(0.0F, 0.0F)) {
       return term(top_right[i] - top_right[i - 1], bottom_left[i] - bottom_left[i - width]) +
              term(top_left[i + 1] - top_left[i], bottom_right[i] - bottom_right[i - width]) +
              term(bottom_right[i] - bottom_right[i - 1], top_left[i + width] - top_left[i]) +
@@ -93,18 +72,32 @@ class Channels {
     }
   };
 
+  struct Amounts {
+    float along_u;
+    float against_u;
+    float along_v;
+    float against_v;
+
+    LINEAMENT_KERNEL Amounts operator+(Amounts other) const {
+      return {along_u + other.along_u, against_u + other.against_u, along_v + other.along_v,
+              against_v + other.against_v};
+    }
+  };
+
   class Phases {
    public:
-    Phases(const Plane<float>& image, Index margin, Size size)
-        : size_(size), values_(4 * (size.height + 2 * spare), size.width) {
+    static Index floats_for(Size size) { return 4 * (size.height + 2 * spare) * size.width; }
+
+    /// `room` has `floats_for` the size.
+    Phases(const Plane<float>& image, Index margin, Size size, float* room) : size_(size), values_(room) {
       kernels::dispatch([=, in = image.data(), rows = image.rows(), columns = image.cols(),
-                         out = values_.data()](auto /*isa*/) LINEAMENT_KERNEL {
+                         out = room]() LINEAMENT_KERNEL {
         const Index height = size.height + 2 * spare;
         for (Index y = 0; y < 2 * height; ++y) {
           const float* const from = in + std::clamp<Index>(y - 2 * (margin + spare), 0, rows - 1) * columns;
           float* const left = out + (y % 2 * 2 * height + y / 2) * size.width;
           float* const right = left + height * size.width;
-          kernels::vector_loop(columns / 2, [=](Index x) LINEAMENT_KERNEL {
+          kernels::repeatable_loop<16>(columns / 2, [=](Index x) LINEAMENT_KERNEL {
             left[margin + x] = from[2 * x];
             right[margin + x] = from[2 * x + 1];
           });
@@ -117,71 +110,120 @@ class Channels {
     }
 
     [[nodiscard]] Pixels from(Index cell) const {
-      const Index each = values_.size() / 4;
-      const float* const first = values_.data() + spare * size_.width + cell;
+      const Index each = floats_for(size_) / 4;
+      const float* const first = values_ + spare * size_.width + cell;
       return {first, first + each, first + 2 * each, first + 3 * each, size_.width};
     }
 
    private:
     static constexpr Index spare = 3;  // rows that loops may read above and below
     Size size_;
-    Plane<float> values_;
+    const float* values_;
   };
 
   LINEAMENT_KERNEL static std::int8_t level(float value) {
     return static_cast<std::int8_t>(std::max(std::min(static_cast<int>(value), int{kernels::most_cell}), 0));
   }
 
-  [[nodiscard]] std::int8_t* channel(Index number) { return cells_.data() + number * size_.area(); }
+  [[nodiscard]] std::int8_t* channel(Index number) {
+    return reinterpret_cast<std::int8_t*>(memory_.data()) + number * size_.area();
+  }
+
+  [[nodiscard]] Index cell_floats() const {
+    return detail::ceil_div(count * size_.area() + kernels::fern_overrun, 4);
+  }
 
   /// A gradient is a sum of the two nearest directions. Their amounts are smoothed by 1 2 1 each way, a few
   /// rows at a time so that they stay in cache.
-  void pool_directions(const Phases& phases, const Plane<float>& gains) {
-    const Index width = size_.width;
-    const Index stretch = std::min(std::max<Index>(12 * width, 2048), size_.area());
-    Plane<float> amounts(3, stretch + 2 * width + 2);
-    for (Index first = 0; first < size_.area(); first += stretch) {
-      kernels::dispatch([width, length = std::min(stretch, size_.area() - first), area = size_.area(),
-                         pixels = phases.from(first - width - 1), gain = gains.data() + first,
-                         forwards = &amounts(0, 0), backwards = &amounts(1, 0), columns = &amounts(2, 0),
-                         out = cells_.data() + first](auto /*isa*/) LINEAMENT_KERNEL {
-        const auto smooth = [=](const float* from, std::int8_t* to) LINEAMENT_KERNEL {
-          kernels::vector_loop(length + 2, [=](Index i) LINEAMENT_KERNEL {
-            columns[i] = from[i] + 2 * from[i + width] + from[i + 2 * width];
-          });
-          kernels::vector_loop(length, [=](Index i) LINEAMENT_KERNEL {
-            to[i] = level(2.5F * gain[i] * (columns[i] + 2 * columns[i + 1] + columns[i + 2]));
-          });
-        };
-        // Twice max(0, g . u - |g x u|), for the direction u and for its opposite.
-        const auto both_ways = [=](Index pair, auto along, auto aside) LINEAMENT_KERNEL {
-          kernels::vector_loop(length + 2 * width + 2, [=](Index i) LINEAMENT_KERNEL {
-            const auto amount = [=](float sign) LINEAMENT_KERNEL {
-              return pixels.sum(i, [=](float x, float y) LINEAMENT_KERNEL {
-                const float excess = sign * along(x, y) - std::abs(aside(x, y));
-                return excess + std::abs(excess);
-              });
-            };
-            forwards[i] = amount(1);
-            backwards[i] = amount(-1);
-          });
-          smooth(forwards, out + 2 * pair * area);
-          smooth(backwards, out + (2 * pair + 1) * area);
-        };
-        const auto across = [](float x, float /*y*/) LINEAMENT_KERNEL { return x; };
-        const auto down = [](float /*x*/, float y) LINEAMENT_KERNEL { return y; };
-        const auto falling = [](float x, float y) LINEAMENT_KERNEL { return 0.7071F * (x + y); };
-        const auto rising = [](float x, float y) LINEAMENT_KERNEL { return 0.7071F * (x - y); };
-        both_ways(0, across, down);
-        both_ways(1, down, across);
-        both_ways(2, falling, rising);
-        both_ways(3, rising, falling);
+  LINEAMENT_FUNCTION void pool_directions(const Phases& phases, const float* gains);
+
+  /// Four rows of amounts: along and against one axis or diagonal, and then the other. Each is twice
+  /// max(0, g . u - |g x u|), for its direction u.
+  template <bool Diagonal>
+  static void split(Pixels pixels, Index length, Plane<float>& amounts) {
+    kernels::dispatch([=, out = amounts.data(), row = amounts.cols()]() LINEAMENT_KERNEL {
+      kernels::overlapping_loop<16>(length, [=](Index i) LINEAMENT_KERNEL {
+        const Amounts sums = pixels.sum(i, [](float x, float y) LINEAMENT_KERNEL {
+          const float u = Diagonal ? 0.7071F * (x + y) : x;
+          const float v = Diagonal ? 0.7071F * (x - y) : y;
+          const auto twice_positive = [](float excess) LINEAMENT_KERNEL { return excess + std::abs(excess); };
+          return Amounts{twice_positive(u - std::abs(v)), twice_positive(-u - std::abs(v)),
+                         twice_positive(v - std::abs(u)), twice_positive(-v - std::abs(u))};
+        });
+        out[i] = sums.along_u;
+        out[row + i] = sums.against_u;
+        out[2 * row + i] = sums.along_v;
+        out[3 * row + i] = sums.against_v;
       });
-    }
+    });
+  }
+
+  /// `from` begins a row and a cell before the first of `to`.
+  static void smooth(const float* from, Index width, Index length, const float* gain, float* columns,
+                     std::int8_t* to) {
+    kernels::dispatch([=]() LINEAMENT_KERNEL {
+      kernels::overlapping_loop<16>(length + 2, [=](Index i) LINEAMENT_KERNEL {
+        columns[i] = from[i] + 2 * from[i + width] + from[i + 2 * width];
+      });
+      kernels::overlapping_loop<block>(length, [=](Index i) LINEAMENT_KERNEL {
+        to[i] = level(2.5F * gain[i] * (columns[i] + 2 * columns[i + 1] + columns[i + 2]));
+      });
+    });
   }
 
   Size size_;
-  Vector<std::int8_t> cells_;
+  Vector<float>
+      memory_;  // the cells, the phases and the gains: one block for the next level of a pyramid to reuse
 };
+
+#if LINEAMENT_DEFINITIONS
+void Channels::pool_directions(const Phases& phases, const float* gains) {
+  const Index width = size_.width;
+  const Index stretch = std::min(std::max<Index>(12 * width, 2048), size_.area());
+  Plane<float> amounts(5, stretch + 2 * width + 2);
+  for (Index done = 0; done < size_.area(); done += stretch) {
+    const Index first = std::min(done, size_.area() - block);
+    const Index length = std::min(stretch, size_.area() - first);
+    const Pixels pixels = phases.from(first - width - 1);
+    for (const bool diagonal : {false, true}) {
+      diagonal ? split<true>(pixels, length + 2 * width + 2, amounts)
+               : split<false>(pixels, length + 2 * width + 2, amounts);
+      for (Index k = 0; k < 4; ++k)
+        smooth(&amounts(k, 0), width, length, gains + first, &amounts(4, 0),
+               channel(4 * Index{diagonal} + k) + first);
+    }
+  }
+}
+
+Channels::Channels(const Plane<float>& image, Index margin)
+    : size_{image.cols() / 2 + 2 * margin, image.rows() / 2 + 2 * margin},
+      memory_(cell_floats() + Phases::floats_for(size_) + size_.area()) {
+  detail::require(size_.area() >= block, "expected an image of at least ", block, " cells, got ", size_);
+  const Phases phases(image, margin, size_, memory_.data() + cell_floats());
+  Plane<float> tones(size_.height, size_.width);
+  Plane<float> slopes(size_.height, size_.width);
+  kernels::dispatch([pixels = phases.from(0), area = size_.area(), tone = tones.data(),
+                     slope = slopes.data()]() LINEAMENT_KERNEL {
+    kernels::overlapping_loop<16>(area, [=](Index i) LINEAMENT_KERNEL {
+      tone[i] = pixels.total(i);
+      slope[i] = pixels.sum(i, [](float x, float y) LINEAMENT_KERNEL { return std::abs(x) + std::abs(y); });
+    });
+  });
+  const Plane<float> contrast = Smooth{2}.filter(slopes);
+  const Plane<float> surround = Smooth{2}.filter(tones);
+  float* const gains = memory_.data() + memory_.size() - size_.area();
+  kernels::dispatch([area = size_.area(), gain = gains, tone = tones.data(), around = surround.data(),
+                     nearby = contrast.data(), slope = slopes.data(), out = channel(directions)]()
+                        LINEAMENT_KERNEL {
+                          kernels::overlapping_loop<block>(area, [=](Index i) LINEAMENT_KERNEL {
+                            gain[i] = 1 / (nearby[i] + least_slope + least_contrast * std::abs(around[i]));
+                            out[i] = level(30 * gain[i] * slope[i]);
+                            out[area + i] = level(middle + 20 * gain[i] * (tone[i] - around[i]));
+                          });
+                        });
+  pool_directions(phases, gains);
+  std::fill_n(channel(varying), size_.area() + kernels::fern_overrun, middle);
+}
+#endif
 
 }  // namespace lineament

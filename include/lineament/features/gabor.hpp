@@ -25,7 +25,7 @@ struct GaborMagnitudes {
   /// The Gaussian's sigma, in wavelengths.
   double spread = 0.55;
 
-  Size cells{10, 10};
+  Size cells{10, 10};  ///< To pool the magnitudes in.
 
   static std::string tag() { return "gabor"; }
 
@@ -106,8 +106,7 @@ struct GaborMagnitudes {
       const Index partner = directions / 2 - k;  // sin(angle) = cos(90 degrees - angle)
       const Matrix<Scalar> sums = kernels::inner_products<Scalar>(
           across.middleCols(2 * k * width, 2 * width), rows.middleCols(2 * partner * height, 2 * height), {});
-      kernels::dispatch([=, count = directions, all = sums.data(),
-                         out = squares.data()](auto /*isa*/) LINEAMENT_KERNEL {
+      kernels::dispatch([=, count = directions, all = sums.data(), out = squares.data()]() LINEAMENT_KERNEL {
         for (Index y = 0; y < height; ++y) {
           for (const Scalar sign : {Scalar{1}, Scalar{-1}}) {
             kernels::vector_loop(width, [=, even = all + 2 * y * width, odd = all + 2 * (height + y) * width,

@@ -16,9 +16,10 @@ namespace lineament {
 /// and gives 0 on a flat image.
 class GaborCells {
  public:
-  static constexpr int directions = 8;
-  static constexpr int channels = 2 * directions;
-  static constexpr Index reach = 8;
+  static constexpr int directions = 8;             ///< For each wavelength.
+  static constexpr int channels = 2 * directions;  ///< The values in a cell.
+  static constexpr Index reach = 8;                ///< Of a wavelet to each side, in pixels.
+  /// The pixels at each edge of an image that only serve as neighbours.
   static constexpr Index margin = reach - 1;
 
   /// Wavelengths are in pixels, and `spread` is the Gaussian's sigma in wavelengths.
@@ -32,11 +33,12 @@ class GaborCells {
                       wavelength, " and ", spread * wavelength);
       const double angle = std::numbers::pi * (static_cast<double>(channel % directions) + 0.5) / directions;
       const Point wave = 2 * std::numbers::pi / wavelength * Point{std::cos(angle), std::sin(angle)};
-      across_.row(channel) = taps(wave.x, spread * wavelength, std::abs(wave.x) > wave.y);
-      down_.row(channel) = taps(wave.y, spread * wavelength, std::abs(wave.x) < wave.y);
+      write_taps(wave.x, spread * wavelength, std::abs(wave.x) > wave.y, &across_(channel, 0));
+      write_taps(wave.y, spread * wavelength, std::abs(wave.x) < wave.y, &down_(channel, 0));
     }
   }
 
+  /// Of one descriptor.
   [[nodiscard]] Index length() const { return CellMap<channels>::length(grid_); }
 
   /// A unit column for each point.
@@ -44,6 +46,7 @@ class GaborCells {
     return CellMap<channels>(responses(image), margin).describe(points, grid_);
   }
 
+  /// Where each value of a descriptor is found in that of the mirror image.
   [[nodiscard]] std::vector<Index> mirror() const {
     return CellMap<channels>::mirror(grid_, [](Index channel) { return channel ^ (directions - 1); });
   }
@@ -75,8 +78,7 @@ class GaborCells {
   };
 
   /// One side of a wave along an axis: its even and odd parts, for each distance in turn.
-  static Vector<float> taps(double frequency, double sigma, bool zero_sum) {
-    Vector<float> result(2 * reach);
+  static void write_taps(double frequency, double sigma, bool zero_sum, float* row) {
     const auto distance = [](Index tap) { return static_cast<double>(tap) + 0.5; };
     const auto bell = [&](Index tap) { return std::exp(-0.5 * std::pow(distance(tap) / sigma, 2)); };
     double area = 0;
@@ -87,20 +89,20 @@ class GaborCells {
     }
     for (Index tap = 0; tap < reach; ++tap) {
       const double phase = frequency * distance(tap);
-      result[2 * tap] =
+      row[2 * tap * channels] =
           static_cast<float>(bell(tap) / area * (std::cos(phase) - (zero_sum ? even / area : 0)));
-      result[2 * tap + 1] = static_cast<float>(bell(tap) / area * std::sin(phase));
+      row[(2 * tap + 1) * channels] = static_cast<float>(bell(tap) / area * std::sin(phase));
     }
-    return result;
   }
 
   /// The taps of some channels, to be kept in registers.
   template <int Lanes>
   struct Wave {
     using Values = kernels::Pack<float, Lanes>;
+    /// At one distance from the middle.
     struct Tap {
-      Values even;
-      Values odd;
+      Values even;  ///< The cosine part.
+      Values odd;   ///< The sine part.
     };
     std::array<Tap, reach> taps;
 

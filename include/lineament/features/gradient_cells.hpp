@@ -12,13 +12,14 @@ namespace lineament {
 
 /// Each gradient is written as a sum of the two nearest of 8 directions, clockwise from the right.
 struct GradientCells {
-  CellGrid grid{4, 4};
+  CellGrid grid{4, 4};  ///< The cells round each point.
 
-  static constexpr int channels = 8;
+  static constexpr int channels = 8;  ///< The values in a cell.
 
   /// The pixels at each edge of an image that only serve as neighbours.
   static constexpr Index margin = 1;
 
+  /// Of one descriptor.
   [[nodiscard]] Index length() const { return CellMap<channels>::length(grid); }
 
   /// A unit column for each point.
@@ -26,6 +27,7 @@ struct GradientCells {
     return CellMap<channels>(responses(image), margin).describe(points, grid);
   }
 
+  /// Where each value of a descriptor is found in that of the mirror image.
   [[nodiscard]] std::vector<Index> mirror() const {
     return CellMap<channels>::mirror(grid, [](Index direction) { return (12 - direction) % channels; });
   }
@@ -38,8 +40,8 @@ struct GradientCells {
     Plane<float> result(rows, channels * columns);
     for (Index y = 0; y < rows; ++y) {
       add_two_rows(&image(2 * y + 1, 1), image.cols(), planar);
-      kernels::dispatch([columns, from = planar.data(), to = &result(y, 0)](auto /*isa*/) LINEAMENT_KERNEL {
-        kernels::vector_loop(columns, [=](Index x) LINEAMENT_KERNEL {
+      kernels::dispatch([columns, from = planar.data(), to = &result(y, 0)]() LINEAMENT_KERNEL {
+        kernels::repeatable_loop<16>(columns, [=](Index x) LINEAMENT_KERNEL {
 #pragma GCC unroll 8
           for (Index k = 0; k < channels; ++k)
             to[channels * x + k] = from[2 * (k * columns + x)] + from[2 * (k * columns + x) + 1];
@@ -52,8 +54,8 @@ struct GradientCells {
  private:
   /// A gradient (x, y) holds |x| - |y| of its nearest axis, and sqrt(2) min(|x|, |y|) of its diagonal.
   static void add_two_rows(const float* first, Index stride, Plane<float>& sums) {
-    kernels::dispatch([=, out = sums.data(), width = sums.cols()](auto /*isa*/) LINEAMENT_KERNEL {
-      kernels::vector_loop(width, [=](Index i) LINEAMENT_KERNEL {
+    kernels::dispatch([=, out = sums.data(), width = sums.cols()]() LINEAMENT_KERNEL {
+      kernels::repeatable_loop<16>(width, [=](Index i) LINEAMENT_KERNEL {
         const auto amounts = [=](const float* pixel) LINEAMENT_KERNEL {
           const auto positive = [](float value) LINEAMENT_KERNEL { return value + std::abs(value); };
           const float x = pixel[1] - pixel[-1];

@@ -16,8 +16,8 @@ namespace lineament {
 /// Each gradient is written as a sum of the two nearest of the `directions`, which go round the whole circle.
 /// For each grid of cells, the result has the square roots of the pooled amounts, as a unit vector.
 struct GradientHistograms {
-  std::vector<Size> grids{{8, 8}};
-  Index directions = 12;
+  std::vector<Size> grids{{8, 8}};  ///< Each adds a histogram for each of its cells.
+  Index directions = 12;            ///< The bins of a histogram.
 
   static std::string tag() { return "gradients"; }
 
@@ -56,7 +56,7 @@ struct GradientHistograms {
     Plane<Scalar> result(image.rows(), directions * image.cols());
     kernels::dispatch([in = image.data(), across = slopes.data(), out = result.data(), rows = image.rows(),
                        width = image.cols(), half = directions / 2, unit = units.data(),
-                       cotangent = static_cast<Scalar>(1 / std::tan(step))](auto /*isa*/) LINEAMENT_KERNEL {
+                       cotangent = static_cast<Scalar>(1 / std::tan(step))]() LINEAMENT_KERNEL {
       kernels::vector_loop(rows * width - 2,
                            [=](Index i) LINEAMENT_KERNEL { across[i + 1] = in[i + 2] - in[i]; });
       for (Index first = 0, last = width - 1; first < rows * width; first += width, last += width) {

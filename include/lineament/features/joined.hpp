@@ -15,10 +15,12 @@ namespace lineament {
 template <class... Parts>
 class Joined {
  public:
+  /// In order.
   explicit Joined(Parts... parts) : parts_(std::move(parts)...) {}
 
   static std::string tag() { return '(' + detail::tags_of<Parts...>(", ") + ')'; }
 
+  /// The parts' vectors, end to end.
   template <class Scalar>
   requires(Descriptor<Parts, Scalar>&&...)
       [[nodiscard]] Vector<Scalar> describe(const Plane<Scalar>& image) const {
@@ -38,8 +40,8 @@ class Joined {
 /// A descriptor with a filter of its own, for one branch of a `Joined`.
 template <class Filter, class Describe>
 struct Filtered {
-  Filter first;
-  Describe descriptor;
+  Filter first;         ///< Runs first.
+  Describe descriptor;  ///< Describes the filtered image.
 
   static std::string tag() { return detail::tags_of<Filter, Describe>(" > "); }
 

@@ -20,13 +20,13 @@ namespace lineament {
 /// 58 codes with at most two changes round the circle have a bin each, and the rest share one. The result
 /// is a histogram for each radius and cell, row by row; those of one radius add up to 1 / radii.size().
 struct LbpHistograms {
-  std::vector<Index> radii{1, 2, 4};
-  Size cells{3, 4};
+  std::vector<Index> radii{1, 2, 4};  ///< Each adds its own histograms.
+  Size cells{3, 4};                   ///< Each has a histogram.
 
   /// Square roots make it a unit vector for `Cosine` or `Euclidean`. Turn this off for `ChiSquare`.
   bool square_root = true;
 
-  static constexpr Index bins = 59;
+  static constexpr Index bins = 59;  ///< One for each uniform pattern, and one for the rest.
 
   static std::string tag() { return "lbp"; }
 
@@ -83,7 +83,7 @@ struct LbpHistograms {
     // Rows run on into each other, margins and all, to give the vector loop one long stretch.
     Plane<std::uint8_t> wide(image.rows() - 2 * radius, image.cols());
     kernels::dispatch([=, centres = &image(radius, radius), down = image.cols(), out = wide.data(),
-                       length = wide.size() - 2 * radius](auto /*isa*/) LINEAMENT_KERNEL {
+                       length = wide.size() - 2 * radius]() LINEAMENT_KERNEL {
       kernels::vector_loop(length, [=](Index i) LINEAMENT_KERNEL {
         const Scalar* pixel = centres + i;
         const Scalar level = *pixel - tie;

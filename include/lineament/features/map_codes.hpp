@@ -37,6 +37,7 @@ class MapCodesModel {
   static constexpr bool on_grid = std::derived_from<Map, SomModel<Scalar>>;
 
  public:
+  /// For images of this size. Throws `InputError` if the options do not fit it.
   MapCodesModel(Size image, Patches patches, MapPooling pooling, Map map)
       : image_(image),
         patches_(patches),
@@ -53,6 +54,7 @@ class MapCodesModel {
     detail::require(on_grid || !pooling.positions_only, "expected a Som, as only its units have positions");
   }
 
+  /// The clusters of the patches.
   [[nodiscard]] const Map& map() const { return map_; }
 
   [[nodiscard]] Index dimension() const {
@@ -161,10 +163,10 @@ Cluster default_patch_clusterer() {
 /// words.
 template <class Cluster = Som>
 struct MapCodes {
-  Patches patches{};
+  Patches patches{};  ///< How an image is cut up.
   /// By default, a `Som` with a 4x4x4 grid.
   Cluster map = detail::default_patch_clusterer<Cluster>();
-  MapPooling pooling{};
+  MapPooling pooling{};  ///< How the patches' clusters become a code.
 
   /// The map is trained on about this many patches, drawn evenly from the images.
   Index training_patches = 10'000;

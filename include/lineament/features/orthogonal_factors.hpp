@@ -14,9 +14,9 @@ namespace lineament {
 /// The leading terms of U S V^T. Terms that are lost in rounding are zero throughout.
 template <class Scalar>
 struct ImageFactors {
-  Matrix<Scalar> u;
-  Vector<Scalar> s;
-  Matrix<Scalar> v;
+  Matrix<Scalar> u;  ///< The left vectors, as columns.
+  Vector<Scalar> s;  ///< The singular values, largest first.
+  Matrix<Scalar> v;  ///< The right vectors, as columns.
 
   /// U S^alpha V^T.
   [[nodiscard]] Plane<Scalar> compose(double alpha = 1) const {
@@ -53,7 +53,7 @@ ImageFactors<Scalar> factorise(const Plane<Scalar>& image, Index rank) {
 /// U S^alpha V^T over the leading terms, of the image less its mean grey. Unlike U or V alone it has no
 /// arbitrary signs, and leaves out the late terms, which are noise. Inverting the image negates it.
 struct OrthogonalFactors {
-  Index rank = 8;
+  Index rank = 8;  ///< How many terms are kept.
 
   /// From 0, for the orthogonal factors alone, to 1, for the image's best approximation of that rank.
   double alpha = 0.5;

@@ -12,14 +12,15 @@
 
 namespace lineament {
 
+/// How an image is cut into patches.
 struct Patches {
-  Index side = 6;
-  Index stride = 2;
+  Index side = 6;    ///< In pixels.
+  Index stride = 2;  ///< From one patch to the next, in pixels.
 
   /// Takes off each patch's mean and divides by sqrt(variance + contrast_floor^2), so that lighting counts
   /// for little and noise on flat skin is not blown up.
   bool normalise = true;
-  double contrast_floor = 0.05;
+  double contrast_floor = 0.05;  ///< The least contrast to divide by.
 
   /// How many fit across and down.
   [[nodiscard]] Size places(Size image) const {
@@ -53,6 +54,7 @@ struct Patches {
     }
   }
 
+  /// The patches with their contrast normalised, if the options ask for that.
   template <class Scalar>
   [[nodiscard]] Matrix<Scalar> normalised(Matrix<Scalar> raw) const {
     if (!normalise) return raw;

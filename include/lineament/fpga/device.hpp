@@ -23,6 +23,7 @@ struct Cycles {
   std::int64_t running = 0;  // with the inputs, and any weights that are streamed
   std::int64_t loading = 0;  // weights and biases that stay
 
+  /// Running and loading together.
   [[nodiscard]] std::int64_t total() const { return running + loading; }
 };
 
@@ -31,20 +32,25 @@ struct Cycles {
 template <Registers Block, DmaBuffer Buffer>
 class Device {
  public:
+  /// Takes over the core's registers, the DMA's registers and the buffer. Throws `DeviceError` if they are
+  /// not ours.
   Device(Block core, Block dma, Buffer buffer, LinkOptions options = {})
       : link_(std::move(core), std::move(dma), std::move(buffer), options),
         residents_(core::ring_words, link_.geometry().weight_words) {}
 
+  /// The core's parameters.
   [[nodiscard]] Geometry geometry() {
     const std::scoped_lock lock(mutex_);
     return link_.geometry();
   }
 
+  /// Resets the core and the DMA.
   void reset() {
     const std::scoped_lock lock(mutex_);
     restart();
   }
 
+  /// Does the job, and returns the cycles that it took. Throws `DeviceError` if the device fails.
   Cycles multiply(const IntegerProduct& job) {
     job.require_valid();
     return alone([&] {

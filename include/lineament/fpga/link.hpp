@@ -15,6 +15,7 @@
 
 namespace lineament::fpga {
 
+/// How the driver uses the DMA.
 struct LinkOptions {
   /// For each wait.
   std::chrono::milliseconds timeout{2000};
@@ -23,13 +24,14 @@ struct LinkOptions {
   int length_bits = 14;
 };
 
+/// The parameters that a core was built with.
 struct Geometry {
-  Index lanes = 0;  // the bytes in a word
-  Index probes = 0;
-  Index top = 0;
-  Index weight_words = 0;
-  Index input_words = 0;
-  Index biases = 0;
+  Index lanes = 0;         // the bytes in a word
+  Index probes = 0;        ///< In one pass.
+  Index top = 0;           ///< The rows that it ranks for each probe.
+  Index weight_words = 0;  ///< Its memory for weights.
+  Index input_words = 0;   ///< Its memory for inputs.
+  Index biases = 0;        ///< Its memory for biases.
 };
 
 struct Command {

@@ -25,16 +25,17 @@
 
 namespace lineament::fpga {
 
+/// Where `open_device` finds the hardware.
 struct LinuxOptions {
   /// The names of the two UIO devices, as in /sys/class/uio/*/name, and of the u-dma-buf device.
   std::string core = "lineament";
-  std::string dma = "lineament-dma";
-  std::string buffer = "udmabuf0";
+  std::string dma = "lineament-dma";  ///< The UIO name of the DMA.
+  std::string buffer = "udmabuf0";    ///< The name of the u-dma-buf.
 
   /// Whether the DMA's UIO device has the interrupt of its channel from the core. Otherwise waits poll.
   bool interrupt = false;
 
-  LinkOptions link{};
+  LinkOptions link{};  ///< How the driver uses the DMA.
 
   /// What holds sys/ and dev/.
   std::filesystem::path root = "/";
@@ -180,6 +181,7 @@ class UDmaBuf {
   detail::FileDescriptor for_cpu_;
 };
 
+/// Opens and locks the core, its DMA and its buffer. Throws `DeviceError` if one is missing or in use.
 inline Device<Uio, UDmaBuf> open_device(const LinuxOptions& options = {}) {
   return {Uio(options.root, options.core, false), Uio(options.root, options.dma, options.interrupt),
           UDmaBuf(options.root, options.buffer), options.link};

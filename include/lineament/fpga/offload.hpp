@@ -14,11 +14,13 @@ namespace lineament {
 
 /// What ran where.
 struct OffloadReport {
+  /// The totals for one kind of job.
   struct Work {
-    std::int64_t calls = 0;
-    std::int64_t terms = 0;  // multiplications
-    fpga::Cycles cycles{};
+    std::int64_t calls = 0;  ///< How many jobs there were.
+    std::int64_t terms = 0;  ///< Their multiplications.
+    fpga::Cycles cycles{};   ///< By the core's own count.
 
+    /// Adds each total.
     void add(const Work& more) {
       calls += more.calls;
       terms += more.terms;
@@ -26,13 +28,14 @@ struct OffloadReport {
     }
   };
 
-  Work products;
-  Work searches;
+  Work products;  ///< On the device.
+  Work searches;  ///< On the device.
 
   /// The products and distances in floating point. Filters and descriptors run there too, and are not
   /// counted.
   Work host;
 
+  /// Of products and searches together.
   [[nodiscard]] std::int64_t cycles() const { return products.cycles.total() + searches.cycles.total(); }
 
   friend std::ostream& operator<<(std::ostream& out, const OffloadReport& report) {
@@ -52,15 +55,20 @@ struct OffloadReport {
 template <class Device>
 class FpgaOffload {
  public:
+  /// Borrows the device.
   explicit FpgaOffload(Device& device, Execution host = {}) : device_(&device), host_(std::move(host)) {}
 
+  /// Under the host's policy.
   void for_each(Index count, const Task& task) const { host_.run(count, task); }
+  /// On the device.
   void multiply(const IntegerProduct& job) const {
     record(&OffloadReport::products, job.weights.terms(job.inputs), device_->multiply(job));
   }
+  /// On the device.
   void search(const IntegerSearch& job) const {
     record(&OffloadReport::searches, job.weights.terms(job.inputs), device_->search(job));
   }
+  /// Counts work for the report.
   void ran_on_host(std::int64_t terms) const { record(&OffloadReport::host, terms, {}); }
 
   /// Of the work under this policy and its copies.

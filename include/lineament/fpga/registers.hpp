@@ -17,6 +17,7 @@ struct DeviceError : Error {
 
 namespace fpga {
 
+/// The value of one register.
 using Word = std::uint32_t;
 
 /// A block of 32-bit registers, by their offsets in bytes. `pause` gives the processor away for a moment.
@@ -38,6 +39,7 @@ concept DmaBuffer = requires(Memory memory, std::size_t count) {
 
 namespace core {
 
+/// The core's registers, in bytes.
 enum Offset : Word {
   identity = 0x00,
   geometry = 0x04,  // lanes in 16 bits, then probes and top in 8 each
@@ -53,9 +55,12 @@ enum Offset : Word {
   probes = 0x2C,
 };
 
+/// What the register `identity` holds.
 inline constexpr Word our_identity = 0x4C4D'0001;
 
+/// The commands, and the two flags that may be added to one.
 enum Command : Word { load_weights = 0, load_biases = 1, multiply = 2, search = 3, streamed = 4, biased = 8 };
+/// The bits of the register `status`.
 enum Status : Word { busy = 1, claimed = 2, misused = 4, overflow = 8, unframed = 16 };
 
 /// The first words of the weight memory, which streamed weights pass through.
@@ -68,13 +73,20 @@ namespace dma {
 /// A register lies at its channel plus its offset.
 enum Channel : Word { to_device = 0x00, from_device = 0x30 };
 
+/// A channel's control register.
 inline constexpr Word control = 0x00;
+/// Its status register.
 inline constexpr Word status = 0x04;
+/// The low half of the buffer's address.
 inline constexpr Word address = 0x18;
+/// The high half.
 inline constexpr Word high_address = 0x1C;
+/// Writing it starts a transfer.
 inline constexpr Word length = 0x28;
 
+/// The bits of the control register.
 enum Control : Word { run = 1, reset = 4, interrupt_enable = 0x1000 };
+/// The bits of the status register.
 enum Status : Word { halted = 1, idle = 2, errors = 0x70, interrupt = 0x1000 };
 
 /// The status after a transfer.

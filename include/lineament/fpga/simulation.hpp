@@ -16,11 +16,12 @@
 
 namespace lineament::fpga {
 
+/// The options of a simulated device.
 struct SimulationOptions {
   /// The chance that a stream holds back in a cycle.
   double stalls = 0;
   std::uint64_t seed = 0;
-  std::size_t buffer_bytes = std::size_t{1} << 15;
+  std::size_t buffer_bytes = std::size_t{1} << 15;  ///< The size of the DMA buffer.
 };
 
 /// The clock runs only while the driver uses a register, so cycle counts leave out the host's own time.

@@ -28,11 +28,14 @@ class AnyModel {
     return AnyModel(std::make_unique<Holder<Model>>(std::move(model)));
   }
 
+  /// Copies the model.
   AnyModel(const AnyModel& other) : held_(other.held_->clone()) {}
+  /// Takes over the model.
   AnyModel(AnyModel&&) noexcept = default;
-  AnyModel& operator=(AnyModel&&) noexcept = default;
+  AnyModel& operator=(AnyModel&&) noexcept = default;  ///< Takes over the model.
   ~AnyModel() = default;
 
+  /// Copies the model.
   AnyModel& operator=(const AnyModel& other) {
     if (this != &other) held_ = other.held_->clone();
     return *this;
@@ -66,13 +69,16 @@ class AnyModel {
     return held_->score(probes, policy);
   }
 
+  /// The candidates and the verdict for each probe.
   [[nodiscard]] std::vector<detail::Decision> match(const Batch& probes, const detail::Query& query,
                                                     const Execution& policy) const {
     return held_->match(probes, query, policy);
   }
 
+  /// The usual scores that a probe must pass.
   [[nodiscard]] Thresholds thresholds(const detail::Query& query) const { return held_->thresholds(query); }
 
+  /// Sets the floors of the people who are about to be enrolled.
   void set_floors(detail::Admission& plan, const Batch& samples, const Calibration& calibration,
                   const Execution& policy) const {
     held_->set_floors(plan, samples, calibration, policy);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,7 +15,6 @@
 #include <lineament/core/labels.hpp>
 #include <lineament/gallery/embedding_template.hpp>
 #include <lineament/kernels/best_rows.hpp>
-#include <lineament/kernels/vectors.hpp>
 #include <lineament/match/top_k.hpp>
 
 namespace lineament {
@@ -40,13 +41,12 @@ class Subject {
     distinct_ = std::ssize(distinct);
     for (const EmbeddingTemplate& code : distinct)
       mean_.novelty += code.novelty / static_cast<float>(distinct_);
-    const Vector<double> identity =
-        mean_of(distinct, &EmbeddingTemplate::identity, EmbeddingTemplate::identities);
-    coherence_ = std::max(kernels::norm(identity.data(), identity.size()), 1e-3);
+    const auto identity = mean_of(distinct, &EmbeddingTemplate::identity);
+    coherence_ = std::max(
+        std::sqrt(std::transform_reduce(identity.begin(), identity.end(), identity.begin(), 0.0)), 1e-3);
     EmbeddingTemplate::identities.round(identity.data(), mean_.identity.data(), 1 / coherence_);
-    EmbeddingTemplate::appearances.round(
-        mean_of(distinct, &EmbeddingTemplate::appearance, EmbeddingTemplate::appearances).data(),
-        mean_.appearance.data());
+    EmbeddingTemplate::appearances.round(mean_of(distinct, &EmbeddingTemplate::appearance).data(),
+                                         mean_.appearance.data());
   }
 
   [[nodiscard]] const std::vector<EmbeddingTemplate>& templates() const { return templates_; }
@@ -64,14 +64,17 @@ class Subject {
 
  private:
   /// The sums are of whole numbers, and so exact.
-  template <class Part>
-  static Vector<double> mean_of(const std::vector<EmbeddingTemplate>& templates, Part part,
-                                kernels::UnitCodes codes) {
-    Vector<double> sums = Vector<double>::Zero(codes.length);
-    for (const EmbeddingTemplate& code : templates)
-      kernels::accumulate(sums.data(), (code.*part).data(), codes.length);
-    kernels::scale(sums.data(), 1 / (codes.scale() * static_cast<double>(templates.size())), codes.length);
-    return sums;
+  template <std::size_t Length>
+  static std::array<double, Length> mean_of(const std::vector<EmbeddingTemplate>& templates,
+                                            std::array<std::int8_t, Length> EmbeddingTemplate::*part) {
+    std::array<std::int32_t, Length> sums{};
+    for (const EmbeddingTemplate& code : templates) {
+      for (std::size_t i = 0; i < Length; ++i) sums[i] += (code.*part)[i];
+    }
+    const double gain = 1 / (kernels::UnitCodes{Length}.scale() * static_cast<double>(templates.size()));
+    std::array<double, Length> mean{};
+    for (std::size_t i = 0; i < Length; ++i) mean[i] = gain * sums[i];
+    return mean;
   }
 
   std::vector<EmbeddingTemplate> templates_;
@@ -117,58 +120,12 @@ class EmbeddingStore {
   EmbeddingStore() = default;
 
   [[nodiscard]] Index people() const { return std::ssize(people_); }
+  /// How alike different people in it are.
   [[nodiscard]] const ImpostorEvidence& evidence() const { return sample_.evidence; }
 
-  void enrol(std::span<const EmbeddingTemplate> templates, Labels labels) {
-    const Index after = count_classes(labels, std::ssize(templates), people());
-    std::vector<detail::Keyed> order;  // by person
-    for (Index i = 0; i < std::ssize(labels); ++i) order.emplace_back(detail::at(labels, i), i);
-    std::sort(order.begin(), order.end());
-    std::vector<Index> numbers;
-    std::vector<Subject> changed;
-    for (auto next = order.begin(); next != order.end();) {
-      const Index person = numbers.emplace_back(detail::at(labels, next->second));
-      std::vector<EmbeddingTemplate> own;
-      if (person < people()) own = detail::at(people_, person).templates();
-      for (; next != order.end() && detail::at(labels, next->second) == person; ++next)
-        own.push_back(detail::at(templates, next->second));
-      changed.emplace_back(own);
-    }
+  LINEAMENT_FUNCTION void enrol(std::span<const EmbeddingTemplate> templates, Labels labels);
 
-    // More templates can only lower a key, so nobody else can enter the sample.
-    const auto subject = [&](Index person) -> const Subject& {
-      const auto place = std::lower_bound(numbers.begin(), numbers.end(), person);
-      return place != numbers.end() && *place == person ? detail::at(changed, place - numbers.begin())
-                                                        : detail::at(people_, person);
-    };
-    std::vector<Index> candidates = numbers;
-    for (const Index person : sample_.people) candidates.push_back(person);
-    Sample sample = sample_of(candidates, subject);
-    detail::make_room(people_, detail::to_size(after - people()));
-    resize_rows(after);
-
-    for (std::size_t i = 0; i < numbers.size(); ++i) {  // nothing throws from here on
-      if (numbers[i] < people()) {
-        detail::at(people_, numbers[i]) = std::move(changed[i]);
-      } else {
-        people_.push_back(std::move(changed[i]));
-      }
-      write_row(numbers[i]);
-    }
-    sample_ = std::move(sample);
-  }
-
-  void forget(Index person) {
-    detail::require(person >= 0 && person < people(), "expected one of ", people(), " people, got number ",
-                    person);
-    sample_ = sample_of(detail::numbers_from(0, people() - 1), [&](Index i) -> const Subject& {
-      return detail::at(people_, i < person ? i : i + 1);
-    });
-    people_.erase(people_.begin() + person);
-    means_.erase(people());
-    for (; person < people(); ++person) write_row(person);
-    ++identity_;
-  }
+  LINEAMENT_FUNCTION void forget(Index person);
 
   /// The cosine between the probe and the person's mean.
   [[nodiscard]] double score(Index person, const EmbeddingTemplate& probe) const {
@@ -176,19 +133,10 @@ class EmbeddingStore {
   }
 
   /// The `top` best people for each probe. Somebody is enrolled.
-  [[nodiscard]] std::vector<TopK> top_k(std::span<const EmbeddingTemplate> probes, Index top,
-                                        const Execution& policy = {}) const {
-    top = std::min(top, people());
-    Matrix<kernels::Quad> codes(means_.depth(), std::ssize(probes));
-    for (Index j = 0; j < codes.cols(); ++j) kernels::store(detail::at(probes, j).identity, &codes(0, j));
-    std::vector<TopK> found(probes.size());
-    Index i = 0;
-    for (const RankedRow ranked : kernels::search(means_, no_biases_, identity_, codes, top, policy))
-      detail::at(found, i++ / top)
-          .push_back({ranked.row, EmbeddingTemplate::identities.product_from(ranked.sum)});
-    return found;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<TopK> top_k(std::span<const EmbeddingTemplate> probes,
+                                                           Index top, const Execution& policy = {}) const;
 
+  /// What the model of strangers needs to know of this probe and person.
   [[nodiscard]] ComparisonFeatures compare(Index person, const EmbeddingTemplate& probe) const {
     const Subject& subject = detail::at(people_, person);
     return subject.compared(subject.mean().shared_appearance(probe), probe.novelty);
@@ -207,15 +155,7 @@ class EmbeddingStore {
 
   void save(Writer& out) const { out.write(people_); }
 
-  static EmbeddingStore load(Reader& in) {
-    EmbeddingStore store;
-    store.people_ = in.read<std::vector<Subject>>();
-    store.sample_ = sample_of(detail::numbers_from(0, store.people()),
-                              [&](Index i) -> const Subject& { return detail::at(store.people_, i); });
-    store.resize_rows(store.people());
-    for (Index person = 0; person < store.people(); ++person) store.write_row(person);
-    return store;
-  }
+  LINEAMENT_FUNCTION static EmbeddingStore load(Reader& in);
 
  private:
   using Rows = kernels::Panels<kernels::Quad>;
@@ -260,5 +200,80 @@ class EmbeddingStore {
   std::vector<std::int32_t> no_biases_;
   std::uint64_t identity_ = 0;  // for a device: a checksum of every change to the rows
 };
+
+#if LINEAMENT_DEFINITIONS
+void EmbeddingStore::enrol(std::span<const EmbeddingTemplate> templates, Labels labels) {
+  const Index after = count_classes(labels, std::ssize(templates), people());
+  std::vector<detail::Keyed> order;  // by person
+  for (Index i = 0; i < std::ssize(labels); ++i) order.emplace_back(detail::at(labels, i), i);
+  std::sort(order.begin(), order.end());
+  std::vector<Index> numbers;
+  std::vector<Subject> changed;
+  for (auto next = order.begin(); next != order.end();) {
+    const Index person = numbers.emplace_back(detail::at(labels, next->second));
+    std::vector<EmbeddingTemplate> own;
+    if (person < people()) own = detail::at(people_, person).templates();
+    for (; next != order.end() && detail::at(labels, next->second) == person; ++next)
+      own.push_back(detail::at(templates, next->second));
+    changed.emplace_back(own);
+  }
+
+  // More templates can only lower a key, so nobody else can enter the sample.
+  const auto subject = [&](Index person) -> const Subject& {
+    const auto place = std::lower_bound(numbers.begin(), numbers.end(), person);
+    return place != numbers.end() && *place == person ? detail::at(changed, place - numbers.begin())
+                                                      : detail::at(people_, person);
+  };
+  std::vector<Index> candidates = numbers;
+  for (const Index person : sample_.people) candidates.push_back(person);
+  Sample sample = sample_of(candidates, subject);
+  detail::make_room(people_, detail::to_size(after - people()));
+  resize_rows(after);
+
+  for (std::size_t i = 0; i < numbers.size(); ++i) {  // nothing throws from here on
+    if (numbers[i] < people()) {
+      detail::at(people_, numbers[i]) = std::move(changed[i]);
+    } else {
+      people_.push_back(std::move(changed[i]));
+    }
+    write_row(numbers[i]);
+  }
+  sample_ = std::move(sample);
+}
+
+void EmbeddingStore::forget(Index person) {
+  detail::require(person >= 0 && person < people(), "expected one of ", people(), " people, got number ",
+                  person);
+  sample_ = sample_of(detail::numbers_from(0, people() - 1),
+                      [&](Index i) -> const Subject& { return detail::at(people_, i < person ? i : i + 1); });
+  people_.erase(people_.begin() + person);
+  means_.erase(people());
+  for (; person < people(); ++person) write_row(person);
+  ++identity_;
+}
+
+std::vector<TopK> EmbeddingStore::top_k(std::span<const EmbeddingTemplate> probes, Index top,
+                                        const Execution& policy) const {
+  top = std::min(top, people());
+  Matrix<kernels::Quad> codes(means_.depth(), std::ssize(probes));
+  for (Index j = 0; j < codes.cols(); ++j) kernels::store(detail::at(probes, j).identity, &codes(0, j));
+  std::vector<TopK> found(probes.size());
+  Index i = 0;
+  for (const RankedRow ranked : kernels::search(means_, no_biases_, identity_, codes, top, policy))
+    detail::at(found, i++ / top)
+        .push_back({ranked.row, EmbeddingTemplate::identities.product_from(ranked.sum)});
+  return found;
+}
+
+EmbeddingStore EmbeddingStore::load(Reader& in) {
+  EmbeddingStore store;
+  store.people_ = in.read<std::vector<Subject>>();
+  store.sample_ = sample_of(detail::numbers_from(0, store.people()),
+                            [&](Index i) -> const Subject& { return detail::at(store.people_, i); });
+  store.resize_rows(store.people());
+  for (Index person = 0; person < store.people(); ++person) store.write_row(person);
+  return store;
+}
+#endif
 
 }  // namespace lineament

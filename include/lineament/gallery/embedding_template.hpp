@@ -19,17 +19,19 @@ struct EmbeddingTemplate {
   static constexpr Index identity_length = 256;
   /// Of the vector that says how the sample was taken.
   static constexpr Index appearance_length = 128;
-  static constexpr kernels::UnitCodes identities{identity_length};
-  static constexpr kernels::UnitCodes appearances{appearance_length};
+  static constexpr kernels::UnitCodes identities{identity_length};     ///< The scale of `identity`.
+  static constexpr kernels::UnitCodes appearances{appearance_length};  ///< The scale of `appearance`.
 
-  std::array<std::int8_t, identity_length> identity{};
-  std::array<std::int8_t, appearance_length> appearance{};
-  float novelty = 0;
+  std::array<std::int8_t, identity_length> identity{};      ///< Who it is.
+  std::array<std::int8_t, appearance_length> appearance{};  ///< How the sample was taken.
+  float novelty = 0;  ///< How unlike the embedding's training samples it is, as a z-score.
 
+  /// The cosine between the identities.
   [[nodiscard]] double likeness(const EmbeddingTemplate& other) const {
     return identities.product(identity.data(), other.identity.data());
   }
 
+  /// The cosine between the appearances.
   [[nodiscard]] double shared_appearance(const EmbeddingTemplate& other) const {
     return appearances.product(appearance.data(), other.appearance.data());
   }

@@ -50,17 +50,7 @@ class FitSubset {
   }
 
   /// Without the people who are marked. An empty list marks nobody.
-  [[nodiscard]] Fold without(const std::vector<bool>& held) const {
-    const auto stays = [&](Index person) {
-      return takes_part(person) && (held.empty() || !at(held, person));
-    };
-    Selection fitted(labels_, stays);
-    const bool whole = std::ssize(fitted.samples) ==
-                       std::count_if(everybody_.labels.begin(), everybody_.labels.end(), stays);
-    return {std::move(fitted),
-            {everybody_.labels, [&](Index person) { return stays(person) && everybody_.is_member(person); }},
-            whole};
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Fold without(const std::vector<bool>& held) const;
 
  private:
   [[nodiscard]] bool takes_part(Index person) const {
@@ -71,5 +61,17 @@ class FitSubset {
   std::vector<Index> samples_;
   std::vector<Index> labels_;
 };
+
+#if LINEAMENT_DEFINITIONS
+FitSubset::Fold FitSubset::without(const std::vector<bool>& held) const {
+  const auto stays = [&](Index person) { return takes_part(person) && (held.empty() || !at(held, person)); };
+  Selection fitted(labels_, stays);
+  const bool whole =
+      std::ssize(fitted.samples) == std::count_if(everybody_.labels.begin(), everybody_.labels.end(), stays);
+  return {std::move(fitted),
+          {everybody_.labels, [&](Index person) { return stays(person) && everybody_.is_member(person); }},
+          whole};
+}
+#endif
 
 }  // namespace lineament::detail

@@ -42,11 +42,13 @@ class GalleryBase {
   }
 
  protected:
+  /// Works out the thresholds for these people.
   GalleryBase(detail::Roster people, Calibration calibration)
       : people_(std::move(people)),
         calibration_(std::move(calibration)),
         thresholds_(calibration_.thresholds(template_counts())) {}
 
+  /// The people, in their compact form.
   [[nodiscard]] const detail::Roster& roster() const { return people_; }
 
   /// The second candidate shows a tie.
@@ -55,71 +57,22 @@ class GalleryBase {
     return {calibration_, people_, std::max<Index>(top.count, 2), std::nullopt, size(), thresholds_};
   }
 
-  [[nodiscard]] detail::Query is_it(std::string_view name) const {
-    const Index person = number_of(name);
-    TemplateCounts own;
-    own.add(people_[person].count(), 1);
-    return {calibration_, people_, 1, person, 1, calibration_.thresholds(own)};
-  }
+  /// The query of `verify`.
+  [[nodiscard]] LINEAMENT_FUNCTION detail::Query is_it(std::string_view name) const;
 
-  [[nodiscard]] std::vector<Identification> identifications(const std::vector<detail::Decision>& decisions,
-                                                            Top top) const {
-    std::vector<Identification> results(decisions.size());
-    for (std::size_t j = 0; j < decisions.size(); ++j) {
-      const TopK& best = decisions[j].candidates;
-      Identification& result = results[j];
-      const bool tied = best.size() > 1 && best[0].score == best[1].score;
-      result.verdict =
-          decisions[j].verdict == Verdict::match && tied ? Verdict::ambiguous : decisions[j].verdict;
-      for (Index i = 0; i < std::min(top.count, std::ssize(best)); ++i)
-        result.candidates.push_back(candidate(detail::at(best, i)));
-      if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
-    }
-    return results;
-  }
+  /// Puts names to the decisions, and finds ties.
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Identification> identifications(
+      const std::vector<detail::Decision>& decisions, Top top) const;
 
   /// Checks a name for each sample, and works out whose each will be. admit(sample) throws if it cannot be
   /// enrolled, and otherwise says whether it counts as degraded.
-  [[nodiscard]] detail::Admission plan_enrolment(const std::vector<std::string>& names,
-                                                 detail::FunctionRef<bool(Index)> admit) const {
-    detail::Admission plan{{}, members_of(number_people(names)), std::vector<Index>(names.size())};
-    std::vector<std::string> spellings;
-    Index next = size();
-    for (const std::vector<Index>& own : plan.samples) {
-      const std::string& name = detail::at(names, own.front());
-      require_name(name);
-      const Index like = people_.find_like(name);
-      const Index number = like < size() ? like : next++;
-      Person person = like < size() ? people_[like] : Person{name};
-      spellings.push_back(person.name);
-      if (canonical_name(person.name) != canonical_name(name)) spellings.push_back(name);
-      for (const Index i : own) {
-        person.degraded += Index{admit(i)};
-        ++person.added;
-        detail::at(plan.labels, i) = number;
-      }
-      plan.people.emplace_back(number, std::move(person));
-    }
-    detail::require_distinct_names(spellings);
-    return plan;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION detail::Admission plan_enrolment(
+      const std::vector<std::string>& names, detail::FunctionRef<bool(Index)> admit) const;
 
   /// Makes the enrolment, unless `add_templates` throws. The decisions are for its samples, as things stand.
-  Enrolment commit(const detail::Admission& plan, const std::vector<detail::Decision>& decisions,
-                   detail::FunctionRef<void()> add_templates) {
-    Enrolment report;
-    for (std::size_t sample = 0; sample < decisions.size(); ++sample) {
-      const detail::Decision& decision = decisions[sample];
-      report.new_person = report.new_person || plan.labels[sample] >= size();
-      for (std::size_t i = 0; i < 2 && i < decision.candidates.size(); ++i) {
-        const ScoredPerson other = decision.candidates[i];
-        if (other.person != plan.labels[sample] && other.score > decision.thresholds[i])
-          report.lookalikes.push_back({static_cast<Index>(sample), candidate(other)});
-      }
-    }
-    people_.enrol(plan.people, [&](const TemplateCounts& after) { change(after, add_templates); });
-    return report;
-  }
+  LINEAMENT_FUNCTION Enrolment commit(const detail::Admission& plan,
+                                      const std::vector<detail::Decision>& decisions,
+                                      detail::FunctionRef<void()> add_templates);
 
   /// Takes the person off the roster, unless erase_templates(their number) throws.
   Person erase(std::string_view name, detail::FunctionRef<void(Index)> erase_templates) {
@@ -152,5 +105,70 @@ class GalleryBase {
   Calibration calibration_;
   Thresholds thresholds_;
 };
+
+#if LINEAMENT_DEFINITIONS
+std::vector<Identification> GalleryBase::identifications(const std::vector<detail::Decision>& decisions,
+                                                         Top top) const {
+  std::vector<Identification> results(decisions.size());
+  for (std::size_t j = 0; j < decisions.size(); ++j) {
+    const TopK& best = decisions[j].candidates;
+    Identification& result = results[j];
+    const bool tied = best.size() > 1 && best[0].score == best[1].score;
+    result.verdict =
+        decisions[j].verdict == Verdict::match && tied ? Verdict::ambiguous : decisions[j].verdict;
+    for (Index i = 0; i < std::min(top.count, std::ssize(best)); ++i)
+      result.candidates.push_back(candidate(detail::at(best, i)));
+    if (result.verdict == Verdict::match) result.person = result.candidates.front().person;
+  }
+  return results;
+}
+
+detail::Admission GalleryBase::plan_enrolment(const std::vector<std::string>& names,
+                                              detail::FunctionRef<bool(Index)> admit) const {
+  detail::Admission plan{{}, members_of(number_people(names)), std::vector<Index>(names.size())};
+  std::vector<std::string> spellings;
+  Index next = size();
+  for (const std::vector<Index>& own : plan.samples) {
+    const std::string& name = detail::at(names, own.front());
+    require_name(name);
+    const Index like = people_.find_like(name);
+    const Index number = like < size() ? like : next++;
+    Person person = like < size() ? people_[like] : Person{name};
+    spellings.push_back(person.name);
+    if (canonical_name(person.name) != canonical_name(name)) spellings.push_back(name);
+    for (const Index i : own) {
+      person.degraded += Index{admit(i)};
+      ++person.added;
+      detail::at(plan.labels, i) = number;
+    }
+    plan.people.emplace_back(number, std::move(person));
+  }
+  detail::require_distinct_names(spellings);
+  return plan;
+}
+
+Enrolment GalleryBase::commit(const detail::Admission& plan, const std::vector<detail::Decision>& decisions,
+                              detail::FunctionRef<void()> add_templates) {
+  Enrolment report;
+  for (std::size_t sample = 0; sample < decisions.size(); ++sample) {
+    const detail::Decision& decision = decisions[sample];
+    report.new_person = report.new_person || plan.labels[sample] >= size();
+    for (std::size_t i = 0; i < 2 && i < decision.candidates.size(); ++i) {
+      const ScoredPerson other = decision.candidates[i];
+      if (other.person != plan.labels[sample] && other.score > decision.thresholds[i])
+        report.lookalikes.push_back({static_cast<Index>(sample), candidate(other)});
+    }
+  }
+  people_.enrol(plan.people, [&](const TemplateCounts& after) { change(after, add_templates); });
+  return report;
+}
+
+detail::Query GalleryBase::is_it(std::string_view name) const {
+  const Index person = number_of(name);
+  TemplateCounts own;
+  own.add(people_[person].count(), 1);
+  return {calibration_, people_, 1, person, 1, calibration_.thresholds(own)};
+}
+#endif
 
 }  // namespace lineament

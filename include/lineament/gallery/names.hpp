@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/core/types.hpp>
 
@@ -34,6 +35,7 @@ inline std::optional<std::string> decomposed(char32_t code) {
 
 }  // namespace detail
 
+/// The longest name.
 inline constexpr std::size_t max_name_bytes = 1024;
 
 /// A name is any UTF-8 text that fits on a line and has no space at either end.
@@ -48,27 +50,7 @@ inline void require_name(std::string_view name) {
 
 /// The same for names that read the same. Accents are split from Latin letters, wide letters become usual
 /// ones, and a run of spaces becomes one plain space.
-inline std::string canonical_name(std::string_view text) {
-  std::string result;
-  for (text = detail::trimmed(text); !text.empty();) {
-    std::string_view rest = text;
-    const char32_t code = detail::take_character(rest).value_or(0);
-    if (code == ' ' || code == 0xA0) {
-      result += ' ';
-      text = detail::trimmed(rest);
-    } else if (const std::optional<std::string> letter = detail::decomposed(code)) {
-      result += *letter;
-      text = rest;
-    } else if (code >= 0xFF01 && code <= 0xFF5E) {
-      result += static_cast<char>(code - 0xFEE0);
-      text = rest;
-    } else {
-      result += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  return result;
-}
+LINEAMENT_FUNCTION std::string canonical_name(std::string_view text);
 
 namespace detail {
 
@@ -117,11 +99,37 @@ inline void require_distinct_names(const std::vector<std::string>& names) {
 }  // namespace detail
 
 /// A label for each name, numbered in the order in which they first appear.
-inline std::vector<Index> number_people(const std::vector<std::string>& names) {
+LINEAMENT_FUNCTION std::vector<Index> number_people(const std::vector<std::string>& names);
+
+#if LINEAMENT_DEFINITIONS
+std::string canonical_name(std::string_view text) {
+  std::string result;
+  for (text = detail::trimmed(text); !text.empty();) {
+    std::string_view rest = text;
+    const char32_t code = detail::take_character(rest).value_or(0);
+    if (code == ' ' || code == 0xA0) {
+      result += ' ';
+      text = detail::trimmed(rest);
+    } else if (const std::optional<std::string> letter = detail::decomposed(code)) {
+      result += *letter;
+      text = rest;
+    } else if (code >= 0xFF01 && code <= 0xFF5E) {
+      result += static_cast<char>(code - 0xFEE0);
+      text = rest;
+    } else {
+      result += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
+std::vector<Index> number_people(const std::vector<std::string>& names) {
   detail::Numbering numbers;
   std::vector<Index> labels;
   for (const std::string& name : names) labels.push_back(numbers(canonical_name(name)));
   return labels;
 }
+#endif
 
 }  // namespace lineament

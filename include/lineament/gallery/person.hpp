@@ -10,12 +10,13 @@
 
 namespace lineament {
 
+/// Somebody who is enrolled.
 struct Person {
   std::string name;
 
   /// Templates from training, and from enrolment afterwards.
   Index trained = 0;
-  Index added = 0;
+  Index added = 0;  ///< Templates from enrolment afterwards.
 
   /// Those among them of a poor quality that attracts strangers who share it, such as photos in shadow.
   Index degraded = 0;
@@ -23,6 +24,7 @@ struct Person {
   /// Set at enrolment: a clear probe must pass this too, whatever the gallery's threshold.
   std::optional<double> floor{};
 
+  /// Of both kinds.
   [[nodiscard]] Index templates() const { return trained + added; }
 
   /// The same by kind.

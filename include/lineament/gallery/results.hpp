@@ -10,6 +10,7 @@
 
 namespace lineament {
 
+/// Whether a probe is named, and if not, why not.
 enum class Verdict {
   match,
   stranger,
@@ -22,6 +23,7 @@ enum class Verdict {
   empty_gallery
 };
 
+/// A sentence that begins with the verdict's name.
 constexpr std::string_view describe(Verdict verdict) {
   switch (verdict) {
     case Verdict::match:
@@ -45,9 +47,10 @@ constexpr std::string_view describe(Verdict verdict) {
   }
 }
 
+/// Somebody whom a probe might show.
 struct Candidate {
-  std::string person;
-  double score = 0;  // larger is more alike
+  std::string person;  ///< Their name.
+  double score = 0;    // larger is more alike
 
   friend bool operator==(const Candidate&, const Candidate&) = default;
 
@@ -55,10 +58,11 @@ struct Candidate {
   static Candidate load(Reader& in) { return {in.read<std::string>(), in.read<double>()}; }
 };
 
+/// The answer of `identify`.
 struct Identification {
-  std::optional<std::string> person;  // set if and only if the verdict is a match
-  Verdict verdict = Verdict::stranger;
-  std::vector<Candidate> candidates;  // best first, whatever the verdict
+  std::optional<std::string> person;    // set if and only if the verdict is a match
+  Verdict verdict = Verdict::stranger;  ///< Why the probe is named, or is not.
+  std::vector<Candidate> candidates;    // best first, whatever the verdict
 
   friend bool operator==(const Identification&, const Identification&) = default;
 
@@ -68,27 +72,31 @@ struct Identification {
   }
 };
 
+/// The answer of `verify`.
 struct Verification {
-  Verdict verdict = Verdict::stranger;
+  Verdict verdict = Verdict::stranger;  ///< Why the probe is accepted, or is not.
   double score = 0;
 
+  /// Whether it is a match.
   explicit operator bool() const { return verdict == Verdict::match; }
   friend bool operator==(const Verification&, const Verification&) = default;
 };
 
 /// A sample that was enrolled although it matches somebody else.
 struct Lookalike {
-  Index sample = 0;
-  Candidate other;
+  Index sample = 0;  ///< Its number among those that were enrolled.
+  Candidate other;   ///< Whom it matches.
 };
 
+/// What `enrol` reports.
 struct Enrolment {
-  bool new_person = false;
-  std::vector<Lookalike> lookalikes;
+  bool new_person = false;            ///< Whether somebody was added.
+  std::vector<Lookalike> lookalikes;  ///< The samples that match somebody else.
 };
 
+/// What `forget` reports.
 struct Erasure {
-  Index templates = 0;
+  Index templates = 0;  ///< How many were erased.
 
   /// Whether fitted stages still derive from the person's samples. Only training again removes that.
   bool shaped_the_fit = false;
@@ -96,7 +104,7 @@ struct Erasure {
 
 /// How many candidates to list.
 struct Top {
-  Index count = 5;
+  Index count = 5;  ///< At least 1.
 };
 
 }  // namespace lineament

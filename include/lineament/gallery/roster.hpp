@@ -60,56 +60,17 @@ class Roster {
   using Changes = std::vector<std::pair<Index, Person>>;
 
   /// These two call also(the counts to be), and change nothing unless it succeeds.
-  void enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also) {
-    TemplateCounts counts = counts_;
-    std::string names;
-    std::vector<Entry> entries;
-    for (const auto& [i, person] : changes) {
-      if (i < size()) counts.add((*this)[i].count(), -1);
-      if (i >= size()) names += person.name;
-      counts.add(person.count(), 1);
-      entries.push_back(
-          entry_of(person, i < size() ? at(entries_, i).name_end : names_.size() + names.size()));
-    }
-    make_room(names_, names.size());
-    make_room(entries_, entries.size());
-    also(counts);
-
-    names_ += names;
-    auto entry = entries.begin();
-    for (const auto& [i, person] : changes)
-      (i < size() ? at(entries_, i) : entries_.emplace_back()) = *entry++;
-    counts_ = std::move(counts);
-  }
+  LINEAMENT_FUNCTION void enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also);
 
   /// No trace of the name is left in this roster's memory.
-  void forget(Index i, FunctionRef<void(const TemplateCounts&)> also) {
-    TemplateCounts counts = counts_;
-    counts.add((*this)[i].count(), -1);
-    also(counts);
-
-    const std::size_t length = name(i).size();
-    names_.erase(at(entries_, i).name_end - length, length)
-        .append(length, '\0')
-        .resize(names_.size() - length);
-    entries_.erase(entries_.begin() + i);
-    for (; i < size(); ++i) at(entries_, i).name_end -= static_cast<std::uint32_t>(length);
-    counts_ = std::move(counts);
-  }
+  LINEAMENT_FUNCTION void forget(Index i, FunctionRef<void(const TemplateCounts&)> also);
 
   void save(Writer& out) const {
     out.write(size(), names_.size());
     for (Index i = 0; i < size(); ++i) out.write((*this)[i]);
   }
 
-  static Roster load(Reader& in) {
-    Roster roster;
-    const Index count = in.read_count(sizeof(Entry));
-    make_room(roster.entries_, to_size(count));
-    make_room(roster.names_, to_size(in.read_count(1)));
-    while (roster.size() < count) roster.add(in.read<Person>());
-    return roster;
-  }
+  LINEAMENT_FUNCTION static Roster load(Reader& in);
 
  private:
   static constexpr float no_floor = std::numeric_limits<float>::lowest();
@@ -143,5 +104,48 @@ class Roster {
   std::vector<Entry> entries_;
   TemplateCounts counts_;
 };
+
+#if LINEAMENT_DEFINITIONS
+void Roster::enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also) {
+  TemplateCounts counts = counts_;
+  std::string names;
+  std::vector<Entry> entries;
+  for (const auto& [i, person] : changes) {
+    if (i < size()) counts.add((*this)[i].count(), -1);
+    if (i >= size()) names += person.name;
+    counts.add(person.count(), 1);
+    entries.push_back(entry_of(person, i < size() ? at(entries_, i).name_end : names_.size() + names.size()));
+  }
+  make_room(names_, names.size());
+  make_room(entries_, entries.size());
+  also(counts);
+
+  names_ += names;
+  auto entry = entries.begin();
+  for (const auto& [i, person] : changes) (i < size() ? at(entries_, i) : entries_.emplace_back()) = *entry++;
+  counts_ = std::move(counts);
+}
+
+void Roster::forget(Index i, FunctionRef<void(const TemplateCounts&)> also) {
+  TemplateCounts counts = counts_;
+  counts.add((*this)[i].count(), -1);
+  also(counts);
+
+  const std::size_t length = name(i).size();
+  names_.erase(at(entries_, i).name_end - length, length).append(length, '\0').resize(names_.size() - length);
+  entries_.erase(entries_.begin() + i);
+  for (; i < size(); ++i) at(entries_, i).name_end -= static_cast<std::uint32_t>(length);
+  counts_ = std::move(counts);
+}
+
+Roster Roster::load(Reader& in) {
+  Roster roster;
+  const Index count = in.read_count(sizeof(Entry));
+  make_room(roster.entries_, to_size(count));
+  make_room(roster.names_, to_size(in.read_count(1)));
+  while (roster.size() < count) roster.add(in.read<Person>());
+  return roster;
+}
+#endif
 
 }  // namespace lineament::detail

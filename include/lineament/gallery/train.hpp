@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <lineament/core/diagnostics.hpp>
 #include <lineament/gallery/fitting.hpp>
 #include <lineament/gallery/gallery.hpp>
 

@@ -12,6 +12,7 @@ namespace lineament {
 /// The stages that learn also see these views of each training image, and so learn to discount such changes.
 /// Templates and probes pass through as they are.
 struct Augment {
+  /// In the order in which they are used.
   std::vector<Jitter> views{{.mirror = true},
                             {.turn = 0.06},
                             {.turn = -0.06},

@@ -83,10 +83,8 @@ class ImageBatch {
 };
 
 /// make(0), ..., make(count - 1), in that order.
-inline std::vector<Image> make_images(Index count, const Execution& policy,
-                                      detail::FunctionRef<Image(Index)> make) {
-  return policy.collect(count, make);
-}
+LINEAMENT_FUNCTION std::vector<Image> make_images(Index count, const Execution& policy,
+                                                  detail::FunctionRef<Image(Index)> make);
 
 /// Equal for images that are equal in 8-bit grey.
 inline std::uint64_t fingerprint_of(const ImageView& image) {
@@ -95,11 +93,19 @@ inline std::uint64_t fingerprint_of(const ImageView& image) {
 }
 
 /// The least shorter side at which an image still scores as the usual one of these does.
-inline Index least_usual_side(const ImageBatch& images) {
+LINEAMENT_FUNCTION Index least_usual_side(const ImageBatch& images);
+
+#if LINEAMENT_DEFINITIONS
+Index least_usual_side(const ImageBatch& images) {
   std::vector<Index> sides;
   for (const ImageView& image : images.views()) sides.push_back(shorter_side(image));
   std::sort(sides.begin(), sides.end());
   return sides.empty() ? 0 : least_side_like(sides[sides.size() / 2]);
 }
+
+std::vector<Image> make_images(Index count, const Execution& policy, detail::FunctionRef<Image(Index)> make) {
+  return policy.collect(count, make);
+}
+#endif
 
 }  // namespace lineament

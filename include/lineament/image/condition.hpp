@@ -17,17 +17,21 @@ namespace lineament {
 /// `side_n` stands for probes of n pixels on their shorter side, up to the next size.
 enum class Condition { clear, shadowed, side_20, side_12, side_8, side_6 };
 
+/// All of them, in order.
 inline constexpr std::array conditions{Condition::clear,   Condition::shadowed, Condition::side_20,
                                        Condition::side_12, Condition::side_8,   Condition::side_6};
 
 /// A value for each condition.
 template <class T>
 struct ByCondition {
+  /// In the order of `conditions`.
   std::array<T, conditions.size()> values{};
 
+  /// The value for one condition.
   [[nodiscard]] constexpr T& operator[](Condition condition) {
     return values[static_cast<std::size_t>(condition)];
   }
+  /// Likewise.
   [[nodiscard]] constexpr const T& operator[](Condition condition) const {
     return values[static_cast<std::size_t>(condition)];
   }
@@ -42,8 +46,10 @@ struct ByCondition {
   }
 };
 
+/// For people to read.
 inline constexpr ByCondition<std::string_view> condition_names{
     {"clear", "shadowed", "20 pixels", "12 pixels", "8 pixels", "6 pixels"}};
+/// The shorter side at which each condition begins.
 inline constexpr ByCondition<Index> least_sides{{32, 32, 20, 12, 8, 6}};
 
 /// The least shorter side at which an image still scores as one with this side does.
@@ -58,7 +64,19 @@ constexpr Condition size_condition(Index side) {
 }
 
 /// Whether three tenths of the middle of the image have under a third of the light of its brightest tenth.
-inline bool is_shadowed(const Plane<float>& thumbnail) {
+LINEAMENT_FUNCTION bool is_shadowed(const Plane<float>& thumbnail);
+
+/// By its size, and for a large image by its light.
+inline Condition condition_of(const ImageView& image) {
+  const Condition by_size = size_condition(shorter_side(image));
+  return by_size == Condition::clear && is_shadowed(thumbnail_of(image)) ? Condition::shadowed : by_size;
+}
+
+/// A good photo as it would be in the condition. A small one is square, unless it has to `keep_size`.
+LINEAMENT_FUNCTION Image degraded(const ImageView& image, Condition condition, bool keep_size, Random random);
+
+#if LINEAMENT_DEFINITIONS
+bool is_shadowed(const Plane<float>& thumbnail) {
   std::vector<float> tones;
   const Index top = thumbnail.rows() * 3 / 16;
   const Index left = thumbnail.cols() * 3 / 16;
@@ -70,13 +88,7 @@ inline bool is_shadowed(const Plane<float>& thumbnail) {
          std::ssize(tones) * 3;
 }
 
-inline Condition condition_of(const ImageView& image) {
-  const Condition by_size = size_condition(shorter_side(image));
-  return by_size == Condition::clear && is_shadowed(thumbnail_of(image)) ? Condition::shadowed : by_size;
-}
-
-/// A good photo as it would be in the condition. A small one is square, unless it has to `keep_size`.
-inline Image degraded(const ImageView& image, Condition condition, bool keep_size, Random random) {
+Image degraded(const ImageView& image, Condition condition, bool keep_size, Random random) {
   if (condition == Condition::clear) return Image(image);
   if (condition == Condition::shadowed) return to_image(shadowed(to_grey(image), random));
   // Strangers may score highest at either end of a band. Only `side_20` has no small condition above it to
@@ -86,5 +98,6 @@ inline Image degraded(const ImageView& image, Condition condition, bool keep_siz
   const Plane<float> small = resampled(to_grey(image), {side, side});
   return to_image(keep_size ? resampled(small, image.size()) : small);
 }
+#endif
 
 }  // namespace lineament

@@ -22,42 +22,9 @@ inline Size zoomed(Size size, double zoom) {
 }
 
 /// As `resampled(to_grey(image), size)`, but a large image is never held whole in floats.
-inline Plane<float> grey_at(const ImageView& image, Size size, const Execution& policy = {}) {
-  const Index width = image.size().width;
-  const Index height = image.size().height;
-  if (size.width > width || size.height > height) return resampled(to_grey(image), size);
+LINEAMENT_FUNCTION Plane<float> grey_at(const ImageView& image, Size size, const Execution& policy = {});
 
-  Plane<float> result(size.height, size.width);
-  const double step = static_cast<double>(height) / static_cast<double>(size.height);
-  policy.run_blocks(size.height, 128, [&](Index first, Index count) {
-    if (size == image.size()) {
-      std::copy_n(to_grey(image.crop({0, first, width, count})).data(), width * count, &result(first, 0));
-      return;
-    }
-    // Rows are shrunk first, each from the few that it covers.
-    Plane<float> rows = Plane<float>::Zero(count, width);
-    const auto top = static_cast<Index>(static_cast<double>(first) * step);
-    const Index end = std::min(static_cast<Index>(static_cast<double>(first + count) * step) + 1, height);
-    Execution().run_blocks(end - top, 16, [&](Index offset, Index lines) {
-      const Plane<float> band = to_grey(image.crop({0, top + offset, width, lines}));
-      for (Index y = 0; y < lines; ++y) {
-        const auto add = [&](Index row, double share) {
-          if (share > 0 && row >= first && row < first + count)
-            kernels::add_scaled(&rows(row - first, 0), static_cast<float>(share), &band(y, 0), width);
-        };
-        const double place = static_cast<double>(top + offset + y) / step;
-        const Index row = std::min(static_cast<Index>(place), size.height - 1);
-        const double within = std::min(static_cast<double>(row + 1) - place, 1 / step);
-        add(row, within);
-        add(row + 1, 1 / step - within);
-      }
-    });
-    if (size.width < width) rows = Resize{size.width, count, Resampling::area}.filter(rows);
-    std::copy_n(rows.data(), rows.size(), &result(first, 0));
-  });
-  return result;
-}
-
+/// A grey piece of an image, from which turned and zoomed views are taken.
 class Cutout {
  public:
   /// The part of the image in `box`, with `zoom` pixels for each of its own if that is fewer.
@@ -73,22 +40,7 @@ class Cutout {
   }
 
   /// The same piece at half the resolution.
-  [[nodiscard]] Cutout halved() const {
-    const Index rows = grey_.rows() / 2;
-    const Index columns = grey_.cols() / 2;
-    if (2 * rows != grey_.rows() || 2 * columns != grey_.cols())
-      return {box_, resampled(grey_, {grey_.cols() - columns, grey_.rows() - rows})};
-    Plane<float> half(rows, columns);
-    kernels::dispatch([=, in = grey_.data(), out = half.data()](auto /*isa*/) LINEAMENT_KERNEL {
-      for (Index y = 0; y < rows; ++y) {
-        kernels::vector_loop(columns, [upper = in + 4 * y * columns, lower = in + (4 * y + 2) * columns,
-                                       to = out + y * columns](Index x) LINEAMENT_KERNEL {
-          to[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) * 0.25F;
-        });
-      }
-    });
-    return {box_, std::move(half)};
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Cutout halved() const;
 
   /// `place` takes the view's pixels, counted from its centre, to the image's. Sampling is bilinear, and the
   /// edge pixels run on outwards.
@@ -161,42 +113,101 @@ class Cutout {
     pairs = reinterpret_cast<Values>(kernels::Pack<double, int{sizeof...(I)}>{pair(I)...});
   }
 
-  [[nodiscard]] Plane<float> sample(Line u, Line v, Size size) const {
-    // Rows are worked in whole vectors. What passes the end of one is written over by the next.
-    const Index padded = 16 * detail::ceil_div(size.width, 16);
-    Plane<float> result(size.height + detail::ceil_div(padded - size.width, size.width), size.width);
-    Plane<int> places(3, padded);
-    kernels::dispatch([=, in = grey_.data(), out = result.data(), width = static_cast<int>(grey_.cols()),
-                       height = static_cast<int>(grey_.rows()), corners = &places(0, 0),
-                       rights = &places(1, 0), downs = &places(2, 0)](auto isa) LINEAMENT_KERNEL {
-      constexpr int lanes = decltype(isa)::template lanes<float>;
-      const int below = height > 1 ? width : 0;
-      for (Index y = 0; y < size.height; ++y) {
-        kernels::vector_loop(padded, [=, row = static_cast<float>(y)](Index x) LINEAMENT_KERNEL {
-          const auto place = [=](Line line, int count) LINEAMENT_KERNEL {
-            const float exact =
-                line.start + line.per_y * row + line.per_x * static_cast<float>(static_cast<int>(x));
-            const float raised = one * exact + 0.5F;  // so that truncation rounds
-            return std::max(std::min(static_cast<int>(raised), one * (count - 1) - 1), 0);
-          };
-          const int across = place(u, width);
-          const int down = place(v, height);
-          corners[x] = down / one * width + across / one;
-          rights[x] = across % one;
-          downs[x] = down % one;
-        });
-        for (Index x = 0; x < padded; x += lanes) {
-          interpolate(in, below, corners + x, rights + x, downs + x, out + y * size.width + x,
-                      std::make_index_sequence<std::size_t{lanes}>{});
-        }
-      }
-    });
-    result.conservativeResize(size.height, Eigen::NoChange);
-    return result;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Plane<float> sample(Line u, Line v, Size size) const;
 
   Box box_;
   Plane<float> grey_;
 };
+
+#if LINEAMENT_DEFINITIONS
+Plane<float> grey_at(const ImageView& image, Size size, const Execution& policy) {
+  const Index width = image.size().width;
+  const Index height = image.size().height;
+  if (size.width > width || size.height > height) return resampled(to_grey(image), size);
+
+  Plane<float> result(size.height, size.width);
+  const double step = static_cast<double>(height) / static_cast<double>(size.height);
+  policy.run_blocks(size.height, 128, [&](Index first, Index count) {
+    if (size == image.size()) {
+      std::copy_n(to_grey(image.crop({0, first, width, count})).data(), width * count, &result(first, 0));
+      return;
+    }
+    // Rows are shrunk first, each from the few that it covers.
+    Plane<float> rows = Plane<float>::Zero(count, width);
+    const auto top = static_cast<Index>(static_cast<double>(first) * step);
+    const Index end = std::min(static_cast<Index>(static_cast<double>(first + count) * step) + 1, height);
+    Execution().run_blocks(end - top, 16, [&](Index offset, Index lines) {
+      const Plane<float> band = to_grey(image.crop({0, top + offset, width, lines}));
+      for (Index y = 0; y < lines; ++y) {
+        const auto add = [&](Index row, double share) {
+          if (share > 0 && row >= first && row < first + count)
+            kernels::add_scaled(&rows(row - first, 0), static_cast<float>(share), &band(y, 0), width);
+        };
+        const double place = static_cast<double>(top + offset + y) / step;
+        const Index row = std::min(static_cast<Index>(place), size.height - 1);
+        const double within = std::min(static_cast<double>(row + 1) - place, 1 / step);
+        add(row, within);
+        add(row + 1, 1 / step - within);
+      }
+    });
+    if (size.width < width) rows = Resize{size.width, count, Resampling::area}.filter(rows);
+    std::copy_n(rows.data(), rows.size(), &result(first, 0));
+  });
+  return result;
+}
+
+Cutout Cutout::halved() const {
+  const Index rows = grey_.rows() / 2;
+  const Index columns = grey_.cols() / 2;
+  if (2 * rows != grey_.rows() || 2 * columns != grey_.cols())
+    return {box_, resampled(grey_, {grey_.cols() - columns, grey_.rows() - rows})};
+  Plane<float> half(rows, columns);
+  kernels::dispatch([=, in = grey_.data(), out = half.data()]() LINEAMENT_KERNEL {
+    for (Index y = 0; y < rows; ++y) {
+      kernels::repeatable_loop<16>(columns, [upper = in + 4 * y * columns, lower = in + (4 * y + 2) * columns,
+                                             to = out + y * columns](Index x) LINEAMENT_KERNEL {
+        to[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) * 0.25F;
+      });
+    }
+  });
+  return {box_, std::move(half)};
+}
+
+Plane<float> Cutout::sample(Line u, Line v, Size size) const {
+  // Rows are worked in whole vectors. What passes the end of one is written over by the next.
+  const Index padded = 16 * detail::ceil_div(size.width, 16);
+  Plane<float> result(size.height + detail::ceil_div(padded - size.width, size.width), size.width);
+  Plane<int> places(3, padded);
+  kernels::dispatch([=, in = grey_.data(), out = result.data(), width = static_cast<int>(grey_.cols()),
+                     height = static_cast<int>(grey_.rows()), corners = &places(0, 0), rights = &places(1, 0),
+                     downs = &places(2, 0)](auto isa) LINEAMENT_KERNEL {
+    constexpr int lanes = decltype(isa)::template lanes<float>;
+    const int below = height > 1 ? width : 0;
+    for (Index y = 0; y < size.height; ++y) {
+      kernels::whole_vectors(
+          0, kernels::unhoisted(padded) & -16, [=, row = static_cast<float>(y)](Index x) LINEAMENT_KERNEL {
+            const auto place = [=](Line line, int count) LINEAMENT_KERNEL {
+              const float exact =
+                  line.start + line.per_y * row + line.per_x * static_cast<float>(static_cast<int>(x));
+              const float raised = one * exact + 0.5F;  // so that truncation rounds
+              return std::max(std::min(static_cast<int>(raised), one * (count - 1) - 1), 0);
+            };
+            const int across = place(u, width);
+            const int down = place(v, height);
+            corners[x] = down / one * width + across / one;
+            rights[x] = across % one;
+            downs[x] = down % one;
+          });
+      for (Index x = 0; x < padded; x += lanes) {
+        interpolate(in, below, corners + x, rights + x, downs + x, out + y * size.width + x,
+                    std::make_index_sequence<std::size_t{lanes}>{});
+      }
+    }
+  });
+  Plane<float> exact(size.height, size.width);
+  std::copy_n(result.data(), exact.size(), exact.data());
+  return exact;
+}
+#endif
 
 }  // namespace lineament

@@ -10,14 +10,19 @@
 
 namespace lineament {
 
+/// A place in an image, or a step between two.
 struct Point {
   double x = 0;
   double y = 0;
 
+  /// The distance from (0, 0).
   [[nodiscard]] double length() const { return std::hypot(x, y); }
 
+  /// The sum.
   friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+  /// The difference.
   friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+  /// The multiple.
   friend Point operator*(double factor, Point a) { return {factor * a.x, factor * a.y}; }
   friend bool operator==(Point, Point) = default;
 
@@ -25,22 +30,25 @@ struct Point {
   static Point load(Reader& in) { return {in.read<double>(), in.read<double>()}; }
 };
 
+/// Points in a fixed order, such as landmarks.
 using Shape = std::vector<Point>;
 
+/// The centroid.
 inline Point mean_of(const Shape& shape) {
   Point sum;
   for (const Point point : shape) sum = sum + point;
   return 1 / static_cast<double>(shape.size()) * sum;
 }
 
+/// The middle of an image of this size.
 inline Point centre_of(Size size) {
   return {static_cast<double>(size.width) / 2, static_cast<double>(size.height) / 2};
 }
 
 /// A zoom, a turn and a shift. It takes (0, 0) to `origin`, and (1, 0) to `origin + axis`.
 struct Similarity {
-  Point origin{};
-  Point axis{1, 0};
+  Point origin{};    ///< Where (0, 0) goes.
+  Point axis{1, 0};  ///< The step that (1, 0) becomes.
 
   /// The angle is in radians, clockwise on the screen.
   static Similarity of(Point origin, double scale, double angle = 0) {
@@ -61,11 +69,15 @@ struct Similarity {
     return {mean_of(to) - turn(source), turn.axis};
   }
 
+  /// The zoom.
   [[nodiscard]] double scale() const { return axis.length(); }
+  /// The turn, in radians.
   [[nodiscard]] double angle() const { return std::atan2(axis.y, axis.x); }
 
+  /// Moves a point.
   Point operator()(Point point) const { return origin + point.x * axis + point.y * Point{-axis.y, axis.x}; }
 
+  /// Moves each point.
   Shape operator()(Shape shape) const {
     for (Point& point : shape) point = (*this)(point);
     return shape;
@@ -76,6 +88,7 @@ struct Similarity {
     return {(*this)(first.origin), Similarity{{}, axis}(first.axis)};
   }
 
+  /// The similarity that undoes this one.
   [[nodiscard]] Similarity inverse() const {
     const Similarity back{{}, 1 / (axis.x * axis.x + axis.y * axis.y) * Point{axis.x, -axis.y}};
     return {back(Point{} - origin), back.axis};
@@ -103,6 +116,7 @@ inline Box intersection(Box a, Box b) {
           std::max<Index>(std::min(a.y + a.height, b.y + b.height) - y, 0)};
 }
 
+/// The box of the whole image.
 inline Box bounds_of(const ImageView& image) { return {0, 0, image.size().width, image.size().height}; }
 
 /// It is an error if there is none.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <lineament/core/linkage.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/kernels/dispatch.hpp>
 #include <lineament/kernels/magnitude.hpp>
@@ -25,23 +26,31 @@ struct GreyPixel {
 };
 
 /// Rec. 601 luma. The weights add up to 2^16, so a grey stored as colour gives exactly that grey.
-template <int Bytes, int Red, int Blue>
+template <int Bytes>
 struct ColourPixel {
   static constexpr Index bytes = Bytes;
   static constexpr int white = 255 << 16;
 
-  LINEAMENT_KERNEL static int level(const std::uint8_t* pixel) {
-    return 19595 * pixel[Red] + 38470 * pixel[1] + 7471 * pixel[Blue];
+  explicit ColourPixel(bool red_first) : first(red_first ? 19595 : 7471), third(red_first ? 7471 : 19595) {}
+
+  [[nodiscard]] LINEAMENT_KERNEL int level(const std::uint8_t* pixel) const {
+    return first * pixel[0] + 38470 * pixel[1] + third * pixel[2];
   }
+
+  std::uint16_t first;
+  std::uint16_t third;
 };
 
-template <int Bytes, int Luma>
+/// The luma is the byte of a `Word` that lies `shift` bits up.
+template <class Word>
 struct VideoPixel {
-  static constexpr Index bytes = Bytes;
+  static constexpr Index bytes = sizeof(Word);
   static constexpr int white = 235 - 16;
 
-  LINEAMENT_KERNEL static int level(const std::uint8_t* pixel) {
-    return std::clamp(pixel[Luma] - 16, 0, white);
+  int shift = 0;
+
+  [[nodiscard]] LINEAMENT_KERNEL int level(const std::uint8_t* pixel) const {
+    return std::clamp((GreyPixel<Word, 0>::level(pixel) >> shift & 0xFF) - 16, 0, white);
   }
 };
 
@@ -55,19 +64,16 @@ auto with_pixel_reader(PixelFormat format, const Visit& visit) {
     case PixelFormat::grey_float:
       return visit(GreyPixel<float, 1>{});
     case PixelFormat::rgb8:
-      return visit(ColourPixel<3, 0, 2>{});
     case PixelFormat::bgr8:
-      return visit(ColourPixel<3, 2, 0>{});
+      return visit(ColourPixel<3>(format == PixelFormat::rgb8));
     case PixelFormat::rgba8:
-      return visit(ColourPixel<4, 0, 2>{});
     case PixelFormat::bgra8:
-      return visit(ColourPixel<4, 2, 0>{});
+      return visit(ColourPixel<4>(format == PixelFormat::rgba8));
     case PixelFormat::nv12:
-      return visit(VideoPixel<1, 0>{});
+      return visit(VideoPixel<std::uint8_t>{});
     case PixelFormat::yuyv:
-      return visit(VideoPixel<2, 0>{});
     case PixelFormat::uyvy:
-      return visit(VideoPixel<2, 1>{});
+      return visit(VideoPixel<std::uint16_t>{format == PixelFormat::uyvy ? 8 : 0});
   }
   fail("expected a pixel format, got number ", static_cast<int>(format));
 }
@@ -77,19 +83,28 @@ inline constexpr float max_float_pixel = 4;
 
 }  // namespace detail
 
+/// From any pixel format. Throws `InputError` for float pixels that are not finite, or far above 1.
 template <class Scalar = float>
 Plane<Scalar> to_grey(const ImageView& image) {
   Plane<Scalar> grey(image.size().height, image.size().width);
   const bool packed = image.stride() == image.row_bytes();
   const Index lines = packed ? 1 : grey.rows();
   const Index length = grey.size() / lines;
-  detail::with_pixel_reader(image.format(), [&]<class Pixel>(Pixel) {
-    kernels::dispatch([=, out = grey.data()](auto /*isa*/) LINEAMENT_KERNEL {
+  detail::with_pixel_reader(image.format(), [&]<class Pixel>(Pixel reader) {
+    const auto convert = [reader](const std::uint8_t* from, Scalar* to, Index x) LINEAMENT_KERNEL {
+      to[x] = static_cast<Scalar>(reader.level(from + x * Pixel::bytes)) * (Scalar{1} / Pixel::white);
+    };
+    constexpr Index width = 32;
+    if (length < width) {
       for (Index y = 0; y < lines; ++y) {
-        kernels::vector_loop(length, [from = image.row(y), to = out + y * length](Index x) LINEAMENT_KERNEL {
-          to[x] = static_cast<Scalar>(Pixel::level(from + x * Pixel::bytes)) * (Scalar{1} / Pixel::white);
-        });
+        for (Index x = 0; x < length; ++x) convert(image.row(y), grey.data() + y * length, x);
       }
+      return;
+    }
+    kernels::dispatch([=, top = image.row(0), stride = image.stride(), out = grey.data()]() LINEAMENT_KERNEL {
+      for (Index y = 0; y < lines; ++y)
+        kernels::overlapping_loop<width>(
+            length, [=](Index x) LINEAMENT_KERNEL { convert(top + y * stride, out + y * length, x); });
     });
   });
   if (image.format() == PixelFormat::grey_float) {
@@ -105,9 +120,8 @@ template <class Scalar>
 Image to_image(const Plane<Scalar>& grey) {
   kernels::require_finite(grey.data(), grey.size());
   Image image({grey.cols(), grey.rows()}, PixelFormat::grey8);
-  kernels::dispatch([from = grey.data(), to = image.row(0),
-                     count = grey.size()](auto /*isa*/) LINEAMENT_KERNEL {
-    kernels::vector_loop(count, [=](Index i) LINEAMENT_KERNEL {
+  kernels::dispatch([from = grey.data(), to = image.row(0), count = grey.size()]() LINEAMENT_KERNEL {
+    kernels::repeatable_loop<64>(count, [=](Index i) LINEAMENT_KERNEL {
       const Scalar level = 255 * from[i] + Scalar{0.5};
       to[i] = static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(level, Scalar{0}), Scalar{255})));
     });
@@ -119,5 +133,8 @@ Image to_image(const Plane<Scalar>& grey) {
 inline Image to_grey8(const ImageView& image) {
   return image.format() == PixelFormat::grey8 ? Image(image) : to_image(to_grey(image));
 }
+
+LINEAMENT_INSTANCE(Plane<float> to_grey(const ImageView&));
+LINEAMENT_INSTANCE(Image to_image(const Plane<float>&));
 
 }  // namespace lineament

@@ -15,11 +15,11 @@ namespace lineament {
 
 /// Lengths are shares of the image's width. Sampling is bilinear, and the edge pixels run on outwards.
 struct Jitter {
-  double right = 0;
-  double down = 0;
-  double zoom = 1;
-  bool mirror = false;
-  double blur = 0;
+  double right = 0;     ///< A move to the right.
+  double down = 0;      ///< A move downwards.
+  double zoom = 1;      ///< Above 1, it enlarges.
+  bool mirror = false;  ///< Exchanges left and right.
+  double blur = 0;      ///< The sigma of a Gaussian.
 
   /// Moves the middle to the right and leaves the sides, as when a head turns.
   double turn = 0;
@@ -48,7 +48,7 @@ struct Jitter {
   static Plane<Scalar> resample_rows(const Plane<Scalar>& image, double move, double scale, double bulge) {
     Plane<Scalar> result(image.rows(), image.cols());
     kernels::dispatch([=, in = image.data(), out = result.data(), last = image.rows() - 1,
-                       width = image.cols()](auto /*isa*/) LINEAMENT_KERNEL {
+                       width = image.cols()]() LINEAMENT_KERNEL {
       const double middle = static_cast<double>(last) / 2;
       for (Index y = 0; y <= last; ++y) {
         const double offset = static_cast<double>(y) - middle;

@@ -33,8 +33,8 @@ struct Gamma {
 struct LocalContrast {
   /// Sigmas, in pixels.
   double fine = 0.7;
-  double coarse = 2;
-  double neighbourhood = 3;
+  double coarse = 2;         ///< The sigma of the Gaussian that is taken off.
+  double neighbourhood = 3;  ///< The sigma of the local mean.
 
   /// Keeps the noise of plain regions from being blown up.
   double floor = 0.3;

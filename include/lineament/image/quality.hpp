@@ -11,12 +11,12 @@ namespace lineament {
 
 /// Whether the image is one flat tone, to within 1% of white, as from a dead camera or a covered lens.
 inline bool is_blank(const ImageView& image) {
-  return detail::with_pixel_reader(image.format(), [&]<class Pixel>(Pixel) {
-    auto darkest = Pixel::level(image.row(0));
+  return detail::with_pixel_reader(image.format(), [&]<class Pixel>(Pixel reader) {
+    auto darkest = reader.level(image.row(0));
     auto lightest = darkest;
     for (Index y = 0; y < image.size().height; ++y) {
       for (Index x = 0; x < image.size().width; ++x) {
-        const auto level = Pixel::level(image.row(y) + x * Pixel::bytes);
+        const auto level = reader.level(image.row(y) + x * Pixel::bytes);
         darkest = std::min(darkest, level);
         lightest = std::max(lightest, level);
         if (static_cast<double>(lightest - darkest) > 0.01 * Pixel::white) return false;
@@ -48,7 +48,7 @@ inline bool is_noise(Plane<float> thumbnail) {
 
 /// What is left of an image without its face: the light and the background. It should match nobody.
 struct ControlImage {
-  static constexpr Index side = 4;
+  static constexpr Index side = 4;  ///< The tones across and down.
 
   Plane<float> tones;  // side x side
   Size size;           // of the image

@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// The filter of a `Resize`.
 enum class Resampling {
   area,    // the mean over each output pixel's footprint
   linear,  // a triangle
@@ -21,7 +22,7 @@ enum class Resampling {
 struct Resize {
   Index width = 64;
   Index height = 64;
-  Resampling resampling = Resampling::linear;
+  Resampling resampling = Resampling::linear;  ///< The filter to use.
 
   static constexpr bool affine = true;
   static std::string tag() { return "resize"; }

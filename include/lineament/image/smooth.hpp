@@ -28,9 +28,9 @@ struct Smooth {
 
     const auto reach =
         std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(image.rows(), image.cols()));
-    const Vector<Scalar> bell = Vector<Scalar>::NullaryExpr(2 * reach + 1, [&](Index i) {
-      return static_cast<Scalar>(std::exp(-0.5 * std::pow(static_cast<double>(i - reach) / sigma, 2)));
-    });
+    Vector<Scalar> bell(2 * reach + 1);
+    for (Index i = 0; i < bell.size(); ++i)
+      bell[i] = static_cast<Scalar>(std::exp(-0.5 * std::pow(static_cast<double>(i - reach) / sigma, 2)));
     return convolve(image, bell);
   }
 

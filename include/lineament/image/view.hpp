@@ -24,6 +24,7 @@ enum class PixelFormat {
   uyvy,
 };
 
+/// For `nv12`, of the luma plane.
 constexpr Index bytes_per_pixel(PixelFormat format) {
   switch (format) {
     case PixelFormat::grey8:
@@ -41,9 +42,12 @@ constexpr Index bytes_per_pixel(PixelFormat format) {
   }
 }
 
+/// In pixels.
 inline constexpr Index max_image_side = 65535;
+/// In one image.
 inline constexpr Index max_image_pixels = Index{1} << 28;
 
+/// Throws `InputError` if the size is empty, or beyond those limits.
 inline void require_image_size(Size size) {
   detail::require(size.width >= 1 && size.height >= 1 && size.width <= max_image_side &&
                       size.height <= max_image_side && size.width <= max_image_pixels / size.height,
@@ -51,13 +55,16 @@ inline void require_image_size(Size size) {
                   max_image_pixels, " in all, got ", size);
 }
 
+/// A rectangle of pixels, from its top left corner.
 struct Box {
   Index x = 0;
   Index y = 0;
   Index width = 0;
   Index height = 0;
 
+  /// Its width and height.
   [[nodiscard]] constexpr Size size() const { return {width, height}; }
+  /// In pixels.
   [[nodiscard]] constexpr Index area() const { return width * height; }
 
   friend bool operator==(Box, Box) = default;
@@ -76,12 +83,18 @@ class ImageView {
                     " bytes, got ", stride);
   }
 
+  /// In pixels.
   [[nodiscard]] Size size() const { return size_; }
+  /// Of its pixels.
   [[nodiscard]] PixelFormat format() const { return format_; }
+  /// The bytes from one row to the next.
   [[nodiscard]] Index stride() const { return stride_; }
+  /// The bytes of a row's pixels.
   [[nodiscard]] Index row_bytes() const { return size_.width * bytes_per_pixel(format_); }
+  /// The first byte of a row.
   [[nodiscard]] const std::uint8_t* row(Index y) const { return top_left_ + y * stride_; }
 
+  /// A view of a part. Throws `InputError` unless the box is inside.
   [[nodiscard]] ImageView crop(Box box) const {
     detail::require(
         box.x >= 0 && box.y >= 0 && box.width <= size_.width - box.x && box.height <= size_.height - box.y,
@@ -116,13 +129,19 @@ class Image {
     for (Index y = 0; y < size_.height; ++y) std::copy_n(view.row(y), view.row_bytes(), row(y));
   }
 
+  /// In pixels.
   [[nodiscard]] Size size() const { return size_; }
+  /// Of its pixels.
   [[nodiscard]] PixelFormat format() const { return format_; }
+  /// The first byte of a row.
   [[nodiscard]] std::uint8_t* row(Index y) { return bytes_.row(y).data(); }
+  /// Likewise.
   [[nodiscard]] const std::uint8_t* row(Index y) const { return bytes_.row(y).data(); }
 
+  /// Of all its pixels.
   [[nodiscard]] ImageView view() const { return {bytes_.data(), size_, format_}; }
 
+  /// The same as `view`.
   // NOLINTNEXTLINE(google-explicit-constructor): as a string is to a string_view
   operator ImageView() const { return view(); }
 

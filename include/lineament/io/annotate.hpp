@@ -20,10 +20,11 @@
 
 namespace lineament {
 
+/// A box to draw, with its label.
 struct Annotation {
-  Box box;
-  std::string label{};
-  bool known = true;  // green if so, and amber if not
+  Box box;              ///< In the image's pixels.
+  std::string label{};  ///< May be empty.
+  bool known = true;    // green if so, and amber if not
 };
 
 namespace detail {

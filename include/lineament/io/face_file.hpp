@@ -6,9 +6,10 @@
 
 namespace lineament {
 
+/// An image, and whose it is.
 struct FaceFile {
-  std::filesystem::path path;
-  std::string person;
+  std::filesystem::path path;  ///< Where the image is.
+  std::string person;          ///< Their name.
 
   friend bool operator==(const FaceFile&, const FaceFile&) = default;
 };

@@ -18,14 +18,15 @@ namespace lineament::detail {
 
 /// In the order of their names, without what file managers and archivers leave behind.
 inline std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> entries;
+  std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename().string();
-    if (!name.starts_with('.') && !is_one_of(name, {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found"})) {
-      entries.push_back(entry.path());
-    }
+    std::string name = entry.path().filename().string();
+    if (!name.starts_with('.') && !is_one_of(name, {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found"}))
+      names.push_back(std::move(name));
   }
-  std::ranges::sort(entries);
+  std::sort(names.begin(), names.end());
+  std::vector<std::filesystem::path> entries(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) entries[i] = folder / names[i];
   return entries;
 }
 

@@ -14,7 +14,7 @@
 #include <lineament/core/text.hpp>
 #include <lineament/gallery/names.hpp>
 #include <lineament/io/face_file.hpp>
-#include <lineament/io/read_image.hpp>
+#include <lineament/io/image_formats.hpp>
 #include <lineament/io/table.hpp>
 #include <lineament/serial/files.hpp>
 #include <lineament/serial/model_file.hpp>

@@ -8,32 +8,24 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/progress.hpp>
 #include <lineament/face/faces.hpp>
 #include <lineament/image/cutout.hpp>
+#include <lineament/io/face_file.hpp>
+#include <lineament/io/read_image.hpp>
+
+#if LINEAMENT_DEFINITIONS
 #include <lineament/io/face_folder.hpp>
 #include <lineament/io/face_list.hpp>
-#include <lineament/io/read_image.hpp>
+#endif
 
 namespace lineament {
 
 /// `source` is a folder with one folder per person, or a list of `path;person` lines whose paths are
 /// relative to the list.
-inline std::vector<FaceFile> list_faces(const std::filesystem::path& source,
-                                        Unnamed unnamed = Unnamed::error) {
-  return detail::blaming(source.string(), [&] {
-    try {
-      auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
-                                                         : detail::list_lines(source, unnamed);
-      detail::require(!files.empty(), "it holds no face");
-      detail::Spellings usual;
-      for (FaceFile& file : files) file.person = usual(file.person);
-      return files;
-    } catch (const std::filesystem::filesystem_error& error) {
-      detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
-    }
-  });
-}
+LINEAMENT_FUNCTION std::vector<FaceFile> list_faces(const std::filesystem::path& source,
+                                                    Unnamed unnamed = Unnamed::error);
 
 namespace detail {
 
@@ -63,6 +55,7 @@ inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& pol
   return detail::read_each(files, {}, policy, [](Image image) { return image; });
 }
 
+/// The options of `read_crops`.
 struct CropOptions {
   /// Crops that would take more than this in all are shrunk, but no side below 128 pixels, which is twice
   /// what the built-in methods look at.
@@ -82,6 +75,7 @@ inline Faces read_crops(const std::vector<FaceFile>& files, const CropOptions& o
   });
 }
 
+/// From a folder or a list. Throws `FileError` if that or an image cannot be read.
 inline Faces read_faces(const std::filesystem::path& source, const Execution& policy = {}) {
   return read_faces(list_faces(source), policy);
 }
@@ -90,5 +84,22 @@ inline Faces read_faces(const std::filesystem::path& source, const Execution& po
 inline Faces read_strangers(const std::filesystem::path& source, const Execution& policy = {}) {
   return read_faces(list_faces(source, Unnamed::separate_person), policy);
 }
+
+#if LINEAMENT_DEFINITIONS
+std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed) {
+  return detail::blaming(source.string(), [&] {
+    try {
+      auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
+                                                         : detail::list_lines(source, unnamed);
+      detail::require(!files.empty(), "it holds no face");
+      detail::Spellings usual;
+      for (FaceFile& file : files) file.person = usual(file.person);
+      return files;
+    } catch (const std::filesystem::filesystem_error& error) {
+      detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
+    }
+  });
+}
+#endif
 
 }  // namespace lineament

@@ -20,9 +20,16 @@ Portraits read_portraits(const std::vector<FaceFile>& files, const PortraitOptio
   return detail::collect_portraits(listed.people, listed.sources, portrait_at, options, policy);
 }
 
-inline Portraits read_portraits(const std::filesystem::path& source, const PortraitOptions& options = {},
-                                const Execution& policy = {}) {
+/// The same, for a folder or a list.
+LINEAMENT_FUNCTION Portraits read_portraits(const std::filesystem::path& source,
+                                            const PortraitOptions& options = {},
+                                            const Execution& policy = {});
+
+#if LINEAMENT_DEFINITIONS
+Portraits read_portraits(const std::filesystem::path& source, const PortraitOptions& options,
+                         const Execution& policy) {
   return read_portraits(list_faces(source), options, face_detector(), policy);
 }
+#endif
 
 }  // namespace lineament

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -85,7 +84,7 @@ inline std::vector<std::pair<Index, std::string_view>> lines_of(std::string_view
 
 /// Visits the rows that hold anything, without the empty columns on their left. The first lines show those,
 /// and the delimiter: whichever splits the most of them, not counting those that may be comments.
-inline void for_each_row(std::string_view text, const std::function<void(const Row&)>& visit) {
+inline void for_each_row(std::string_view text, FunctionRef<void(const Row&)> visit) {
   const auto lines = lines_of(text);
   const auto first_lines = std::span(lines).first(std::min<std::size_t>(lines.size(), 200));
   const auto lines_split_by = [&](char delimiter) {

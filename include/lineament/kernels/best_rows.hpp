@@ -101,8 +101,21 @@ struct IntoCollectors {
 };
 
 /// For each probe in turn, the `top` best rows in order. `biases` fills whole panels.
-inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int32_t* biases,
-                                        const Matrix<Quad>& probes, Index top, const Execution& policy) {
+LINEAMENT_FUNCTION std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int32_t* biases,
+                                                    const Matrix<Quad>& probes, Index top,
+                                                    const Execution& policy);
+
+/// As `best_rows`, on a device if the policy has one. `identity` changes whenever the rows or biases do.
+LINEAMENT_FUNCTION std::vector<RankedRow> search(const Panels<Quad>& rows,
+                                                 std::span<const std::int32_t> biases, std::uint64_t identity,
+                                                 const Matrix<Quad>& probes, Index top,
+                                                 const Execution& policy);
+
+LINEAMENT_INSTANCE(void run_tiles<ByteTerm, Quad>(const TileJob<Quad>&, const IntoCollectors&));
+
+#if LINEAMENT_DEFINITIONS
+std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int32_t* biases,
+                                 const Matrix<Quad>& probes, Index top, const Execution& policy) {
   std::vector<TopKCollector> fresh;
   for (Index j = 0; j < probes.cols(); ++j) {
     const auto* const codes = reinterpret_cast<const std::int8_t*>(&probes(0, j));
@@ -140,10 +153,9 @@ inline std::vector<RankedRow> best_rows(const Panels<Quad>& rows, const std::int
   return all;
 }
 
-/// As `best_rows`, on a device if the policy has one. `identity` changes whenever the rows or biases do.
-inline std::vector<RankedRow> search(const Panels<Quad>& rows, std::span<const std::int32_t> biases,
-                                     std::uint64_t identity, const Matrix<Quad>& probes, Index top,
-                                     const Execution& policy) {
+std::vector<RankedRow> search(const Panels<Quad>& rows, std::span<const std::int32_t> biases,
+                              std::uint64_t identity, const Matrix<Quad>& probes, Index top,
+                              const Execution& policy) {
   if (!policy.searches()) return best_rows(rows, biases.data(), probes, top, policy);
   const auto bytes = [](const Quad* quads) { return reinterpret_cast<const std::int8_t*>(quads); };
   std::vector<RankedRow> best(detail::to_size(top * probes.cols()));
@@ -154,5 +166,6 @@ inline std::vector<RankedRow> search(const Panels<Quad>& rows, std::span<const s
                  best});
   return best;
 }
+#endif
 
 }  // namespace lineament::kernels

@@ -104,7 +104,7 @@ class CodedRows {
     EachLane<std::int32_t> squares{};
     std::fill_n(codes.row(row), height * codes.depth(), 0);
     dispatch([depth = exact.depth(), gain = 1 / scale_, in = exact.row(row), out = codes.row(row),
-              error = moved.data(), square = squares.data()](auto /*isa*/) LINEAMENT_KERNEL {
+              error = moved.data(), square = squares.data()]() LINEAMENT_KERNEL {
       for (Index k = 0; k < depth; ++k) {
         vector_loop(height, [=, from = in + k * height, to = out + k / 4 * height,
                              shift = static_cast<Quad>(k % 4 * 8)](Index i) LINEAMENT_KERNEL {

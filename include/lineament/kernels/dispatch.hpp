@@ -2,10 +2,12 @@
 // is inlined into one wrapper per set. Eigen stays outside: it must not be compiled for two sets at once.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
+#include <span>
 #include <string_view>
-#include <vector>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/types.hpp>
@@ -33,24 +35,29 @@ constexpr std::string_view name_of(InstructionSet set) {
 #endif
 }
 
-/// Those that this processor runs, best last.
-inline std::vector<InstructionSet> supported_sets() {
-  std::vector sets{InstructionSet::baseline};
+/// The best that this processor runs. It runs those before it too.
+inline InstructionSet best_set() {
 #if defined(__x86_64__)
   __builtin_cpu_init();
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
-  sets.push_back(InstructionSet::avx2);
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni")) {
-    sets.push_back(InstructionSet::avx512_vnni);
-  }
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return InstructionSet::baseline;
+  const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                    __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni");
+  return wide ? InstructionSet::avx512_vnni : InstructionSet::avx2;
+#else
+  return InstructionSet::baseline;
 #endif
-  return sets;
+}
+
+/// Those that this processor runs, best last.
+inline std::span<const InstructionSet> supported_sets() {
+  static constexpr std::array sets{InstructionSet::baseline, InstructionSet::avx2,
+                                   InstructionSet::avx512_vnni};
+  return {sets.data(), static_cast<std::size_t>(best_set()) + 1};
 }
 
 /// The set in use: the best, unless a test or benchmark stores another of `supported_sets()`.
-inline std::atomic<InstructionSet>& active_set() {
-  static std::atomic<InstructionSet> set = supported_sets().back();
+[[gnu::noinline]] inline std::atomic<InstructionSet>& active_set() {
+  static std::atomic<InstructionSet> set = best_set();
   return set;
 }
 
@@ -88,24 +95,34 @@ LINEAMENT_KERNEL inline void store(const Values& values, T* to) {
   std::memcpy(to, &values, sizeof values);
 }
 
+/// A kernel that has no use for its `Isa` takes none, and is then instantiated once for all the sets.
+template <int Bytes, class Kernel>
+LINEAMENT_KERNEL inline auto call(const Kernel& kernel) {
+  if constexpr (requires { kernel(); }) {
+    return kernel();
+  } else {
+    return kernel(Isa<Bytes>{});
+  }
+}
+
 template <class Kernel>
 [[gnu::flatten]] auto run_baseline(const Kernel& kernel) {
-  return kernel(Isa<16>{});
+  return call<16>(kernel);
 }
 
 #if defined(__x86_64__)
 template <class Kernel>
 [[gnu::target(LINEAMENT_AVX2), gnu::flatten]] auto run_avx2(const Kernel& kernel) {
-  return kernel(Isa<32>{});
+  return call<32>(kernel);
 }
 
 template <class Kernel>
 [[gnu::target(LINEAMENT_AVX512), gnu::flatten]] auto run_avx512(const Kernel& kernel) {
-  return kernel(Isa<64>{});
+  return call<64>(kernel);
 }
 #endif
 
-/// Calls kernel(isa), compiled for the active instruction set.
+/// Calls kernel(isa) or kernel(), compiled for the active instruction set.
 template <class Kernel>
 auto dispatch(const Kernel& kernel) {
 #if defined(__x86_64__)
@@ -116,24 +133,54 @@ auto dispatch(const Kernel& kernel) {
   return run_baseline(kernel);
 }
 
-/// Calls step(0), ..., step(count - 1) as vector code. No step may read memory that another writes.
-/// The trip counts are whole vectors, since at -O2 g++ vectorises no loop that would leave a remainder.
+/// Calls step(first), ..., step(first + length - 1) as vector code. The compiler must be able to see that the
+/// length is whole vectors, since at -O2 g++ vectorises no loop that would leave a remainder.
 template <class Step>
-LINEAMENT_KERNEL inline void vector_loop(Index count, Step step) {
-  const auto stretch = [step](Index first, Index length) LINEAMENT_KERNEL {
+LINEAMENT_KERNEL inline void whole_vectors(Index first, Index length, const Step& step) {
 #if !defined(__clang__)
 #pragma GCC ivdep
 #endif
-    for (Index i = 0; i < length; ++i) step(first + i);
-  };
+  for (Index i = 0; i < length; ++i) step(first + i);
+}
+
+/// Keeps g++ from hoisting a trip count out of an enclosing loop, where it would no longer be known to be
+/// whole.
+LINEAMENT_KERNEL inline Index unhoisted(Index count) {
 #if !defined(__clang__)
-  // Hoisted out of an enclosing loop, the trip counts would no longer be known to be whole.
   if (!__builtin_constant_p(count)) asm volatile("" : "+r"(count));
 #endif
-  stretch(0, count & -64);
-  stretch(count & -64, count & 48);
-  stretch(count & -16, count & 8);
+  return count;
+}
+
+/// Calls step(0), ..., step(count - 1) as vector code. No step may read memory that another writes.
+template <class Step>
+LINEAMENT_KERNEL inline void vector_loop(Index count, Step step) {
+  count = unhoisted(count);
+  whole_vectors(0, count & -64, step);
+  whole_vectors(count & -64, count & 48, step);
+  whole_vectors(count & -16, count & 8, step);
   for (Index i = count & -8; i < count; ++i) step(i);
+}
+
+/// As `vector_loop`, for a count of at least `Width`, and steps that may be repeated: the last vectors
+/// overlap those before. It takes a quarter of the code, and so of the time to compile.
+template <Index Width, class Step>
+LINEAMENT_KERNEL inline void overlapping_loop(Index count, Step step) {
+#pragma GCC unroll 1
+  for (Index done = 0; done < count;) {
+    const Index first = std::min(done, count - Width);
+    const Index length = unhoisted(count - first) & -Width;
+    whole_vectors(first, length, step);
+    done = first + length;
+  }
+}
+
+/// As `overlapping_loop`, for any count. One below `Width` is not vectorised.
+template <Index Width, class Step>
+LINEAMENT_KERNEL inline void repeatable_loop(Index count, Step step) {
+  if (count >= Width) return overlapping_loop<Width>(count, step);
+#pragma GCC unroll 1
+  for (Index i = 0; i < count; ++i) step(i);
 }
 
 }  // namespace lineament::kernels

@@ -20,7 +20,7 @@ using Bits = std::conditional_t<sizeof(Scalar) == 4, std::int32_t, std::int64_t>
 /// The largest |value(i)|. It is not finite if any value is not.
 template <class Scalar, class Value>
 Scalar max_magnitude(Index count, Value value) {
-  return std::bit_cast<Scalar>(dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+  return std::bit_cast<Scalar>(dispatch([=]() LINEAMENT_KERNEL {
     Bits<Scalar> largest = 0;
     vector_loop(count, [&largest, value](Index i) LINEAMENT_KERNEL {
       const auto bits = std::bit_cast<Bits<Scalar>>(value(i)) & std::numeric_limits<Bits<Scalar>>::max();

@@ -32,7 +32,7 @@ Nearest<Scalar> nearest(const Panels<Scalar>& centres, const MatrixView<Scalar>&
     Vector<Bits<Scalar>> best = Vector<Bits<Scalar>>::Zero(count);
     result.squared_distance.segment(first, count) = by_centre.col(0);
     dispatch([count, rows = centres.rows(), all = by_centre.data(), index = best.data(),
-              least = &result.squared_distance[first]](auto /*isa*/) LINEAMENT_KERNEL {
+              least = &result.squared_distance[first]]() LINEAMENT_KERNEL {
       for (Bits<Scalar> centre = 1; centre < rows; ++centre) {
         vector_loop(count, [=, distance = all + centre * count](Index i) LINEAMENT_KERNEL {
           // Squared distances are not negative, so their bits order as they do.

@@ -67,7 +67,7 @@ auto row_packer(Columns<const Source> left) {
     constexpr Index height = Panels<Scalar>::height;
     panels.resize(block.rows, block.depth);
     dispatch([block, from = left.from(block.first_row, block.first_k),
-              to = panels.row(0)](auto /*isa*/) LINEAMENT_KERNEL {
+              to = panels.row(0)]() LINEAMENT_KERNEL {
       for (Index k = 0; k < block.depth; ++k) {
         for (Index i = 0; i < block.rows; i += height) {
           // The columns lie too far apart to be foreseen.
@@ -158,5 +158,12 @@ Matrix<Scalar> gram(const MatrixView<Scalar>& samples, const Execution& policy) 
   mirror_lower(result);
   return result;
 }
+
+LINEAMENT_INSTANCE(void run_tiles<ProductTerm, float>(const TileJob<float>&, const IntoMatrix<float>&));
+LINEAMENT_INSTANCE(void run_tiles<SquaredDifferenceTerm, float>(const TileJob<float>&,
+                                                                const IntoMatrix<float>&));
+LINEAMENT_INSTANCE(void run_tiles<ProductTerm, double>(const TileJob<double>&, const IntoMatrix<double>&));
+LINEAMENT_INSTANCE(void run_tiles<SquaredDifferenceTerm, double>(const TileJob<double>&,
+                                                                 const IntoMatrix<double>&));
 
 }  // namespace lineament::kernels

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/execution/integer_jobs.hpp>
 #include <lineament/kernels/byte_term.hpp>
 #include <lineament/kernels/magnitude.hpp>
 #include <lineament/kernels/product.hpp>
@@ -70,13 +72,14 @@ class QuantisedVectors {
   [[nodiscard]] Matrix<Scalar> rescaled(const Matrix<std::int32_t>& sums,
                                         const QuantisedVectors& left) const {
     Matrix<Scalar> result(sums.rows(), sums.cols());
-    for (Index j = 0; j < sums.cols(); ++j) {
-      dispatch([count = sums.rows(), rows = left.scales_.data(), column = scales_[j], from = &sums(0, j),
-                to = &result(0, j)](auto /*isa*/) LINEAMENT_KERNEL {
-        vector_loop(count, [=](Index i)
-                               LINEAMENT_KERNEL { to[i] = rows[i] * static_cast<Scalar>(from[i]) * column; });
-      });
-    }
+    dispatch([height = sums.rows(), width = sums.cols(), rows = left.scales_.data(), columns = scales_.data(),
+              in = sums.data(), out = result.data()]() LINEAMENT_KERNEL {
+      for (Index j = 0; j < width; ++j) {
+        vector_loop(height,
+                    [rows, column = columns[j], from = in + j * height, to = out + j * height](Index i)
+                        LINEAMENT_KERNEL { to[i] = rows[i] * static_cast<Scalar>(from[i]) * column; });
+      }
+    });
     return result;
   }
 
@@ -95,10 +98,16 @@ class QuantisedVectors {
     result.codes_ = in.read<Matrix<std::int8_t>>();
     result.scales_ = in.read<Vector<Scalar>>();
     const auto& codes = result.codes_;
-    Reader::expect(codes.size() > 0 && codes.rows() == padded(codes.rows()) && codes.minCoeff() >= -127 &&
-                       result.scales_.size() == codes.cols(),
+    Reader::expect(codes.size() > 0 && codes.rows() == padded(codes.rows()) &&
+                       result.scales_.size() == codes.cols() &&
+                       std::memchr(codes.data(), -128, detail::to_size(codes.size())) == nullptr,
                    "whole quads of codes, and a scale for each vector");
-    result.totals_ = codes.template cast<std::int32_t>().colwise().sum();
+    result.totals_.resize(codes.cols());
+    for (Index j = 0; j < codes.cols(); ++j) {
+      std::int32_t total = 0;
+      vector_loop(codes.rows(), [&total, column = &codes(0, j)](Index i) { total += column[i]; });
+      result.totals_[j] = total;
+    }
     return result;
   }
 
@@ -109,7 +118,7 @@ class QuantisedVectors {
     require_in_range(largest);
     scales_[vector] = std::max(largest / 127, std::numeric_limits<Scalar>::min());
     totals_[vector] =
-        dispatch([=, gain = 1 / scales_[vector], codes = &codes_(0, vector)](auto /*isa*/) LINEAMENT_KERNEL {
+        dispatch([=, gain = 1 / scales_[vector], codes = &codes_(0, vector)]() LINEAMENT_KERNEL {
           std::int32_t total = 0;
           vector_loop(length, [=, &total](Index i) LINEAMENT_KERNEL {
             const int code = static_cast<int>(offset(i) * gain + Scalar{128.5}) -
@@ -169,5 +178,7 @@ class QuantisedWeights {
   Panels<Quad> panels_;
   std::uint64_t identity_;
 };
+
+LINEAMENT_INSTANCE(void run_tiles<ByteTerm, Quad>(const TileJob<Quad>&, const IntoMatrix<Quad>&));
 
 }  // namespace lineament::kernels

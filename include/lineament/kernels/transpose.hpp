@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <utility>
 
+#include <lineament/core/linkage.hpp>
 #include <lineament/kernels/dispatch.hpp>
 
 namespace lineament::kernels {
@@ -76,5 +77,8 @@ Dense transposed(const Dense& matrix) {
             matrix.outerSize());
   return result;
 }
+
+LINEAMENT_INSTANCE(void transpose(const float*, Index, Index, Index, float*, Index));
+LINEAMENT_INSTANCE(void transpose(const double*, Index, Index, Index, double*, Index));
 
 }  // namespace lineament::kernels

@@ -47,30 +47,28 @@ Scalar norm(const Scalar* values, Index count) {
 /// to += factor * from, for runs that do not overlap.
 template <class Scalar>
 void add_scaled(Scalar* to, Scalar factor, const Scalar* from, Index count) {
-  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+  dispatch([=]() LINEAMENT_KERNEL {
     vector_loop(count, [=](Index i) LINEAMENT_KERNEL { to[i] += factor * from[i]; });
   });
 }
 
 template <class Scalar>
 void accumulate(double* sums, const Scalar* values, Index count, double weight = 1) {
-  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
+  dispatch([=]() LINEAMENT_KERNEL {
     vector_loop(count, [=](Index i) LINEAMENT_KERNEL { sums[i] += weight * static_cast<double>(values[i]); });
   });
 }
 
 template <class Scalar>
 void scale(Scalar* values, Scalar factor, Index count) {
-  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
-    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] *= factor; });
-  });
+  dispatch(
+      [=]() LINEAMENT_KERNEL { vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] *= factor; }); });
 }
 
 template <class Scalar>
 void shift(Scalar* values, Scalar offset, Index count) {
-  dispatch([=](auto /*isa*/) LINEAMENT_KERNEL {
-    vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] += offset; });
-  });
+  dispatch(
+      [=]() LINEAMENT_KERNEL { vector_loop(count, [=](Index i) LINEAMENT_KERNEL { values[i] += offset; }); });
 }
 
 /// Summed in double, so that equal floats come to exactly 0.

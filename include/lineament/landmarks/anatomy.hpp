@@ -15,14 +15,15 @@ namespace lineament {
 /// Landmarks cannot be found in an image or box with a shorter side than this.
 inline constexpr Index least_located_side = 16;
 
+/// The five points that every layout has.
 struct Anatomy {
-  Point left_outer;
-  Point left_inner;
-  Point right_inner;
-  Point right_outer;
-  Point nose;
+  Point left_outer;   ///< The outer corner of the left eye.
+  Point left_inner;   ///< Its inner corner.
+  Point right_inner;  ///< The inner corner of the right eye.
+  Point right_outer;  ///< Its outer corner.
+  Point nose;         ///< The base of the nose.
 
-  static constexpr std::size_t dense_points = 77;
+  static constexpr std::size_t dense_points = 77;  ///< In the largest layout.
 
   /// The number of the same point on the other side of the face, among 68 or 77.
   static constexpr Index twin(Index point) {
@@ -34,6 +35,7 @@ struct Anatomy {
     return detail::at(twins, point);
   }
 
+  /// Throws `InputError` unless there are 5, 68 or 77 points.
   static Anatomy of(const Shape& points) {
     detail::require(points.size() == 5 || points.size() == 68 || points.size() == dense_points,
                     "expected 5, 68 or 77 points on a face, got ", points.size());
@@ -41,7 +43,9 @@ struct Anatomy {
     return {points[36], points[39], points[42], points[45], points[33]};
   }
 
+  /// Midway between its corners.
   [[nodiscard]] Point left_eye() const { return 0.5 * (left_outer + left_inner); }
+  /// Likewise.
   [[nodiscard]] Point right_eye() const { return 0.5 * (right_inner + right_outer); }
 
   /// Takes (-1/2, 0) to the left eye and (1/2, 0) to the right.
@@ -51,6 +55,7 @@ struct Anatomy {
 
   /// The box that the built-in detector aims for, from the brow to the chin: 2.4 eye distances a side.
   [[nodiscard]] Similarity pose() const { return pose_at(eyes()); }
+  /// That box, for these `eyes`.
   static Similarity pose_at(const Similarity& eyes) { return eyes * Similarity::of({0, 0.45}, 2.4); }
 };
 

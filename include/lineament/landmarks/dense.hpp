@@ -13,28 +13,32 @@
 
 namespace lineament {
 
+/// The features of `DenseLandmarks`.
 struct GradientsAtPoints {
   /// The pixels across a face's box, for each stage.
   static constexpr std::array resolutions{28.0, 42.0, 56.0, 72.0, 88.0};
 
+  /// The points that are read.
   static constexpr std::array<Index, 31> anchors{1,  15, 3,  13, 5,  11, 7,  9,  8,  17, 26,
                                                  19, 24, 21, 22, 36, 45, 39, 42, 28, 30, 33,
                                                  68, 69, 48, 54, 51, 57, 72, 73, 66};
 
-  static constexpr double shape_weight = 4;
+  static constexpr double shape_weight = 4;  ///< Of the points' own places, beside the gradients.
 
   /// The coarse stages read a smaller copy, so that they do not alias.
   struct Source {
-    Cutout fine;
-    Cutout coarse;
+    Cutout fine;    ///< For the later stages.
+    Cutout coarse;  ///< For the first two.
   };
 
+  /// The piece of the image round a face.
   static Source cut(const ImageView& image, const Similarity& pose) {
     Cutout fine = Cutout::around(image, pose, 100);
     Cutout coarse = pose.scale() > 60 ? fine.halved() : fine;
     return {std::move(fine), std::move(coarse)};
   }
 
+  /// The features at the points, which are in the pose's own coordinates.
   static Vector<float> read(const Source& face, const Similarity& pose, const Shape& points, Index stage) {
     detail::require(points.size() == Anatomy::dense_points, "expected ", Anatomy::dense_points,
                     " points on a face, got ", points.size());
@@ -58,6 +62,7 @@ struct GradientsAtPoints {
   }
 };
 
+/// The type of `dense_landmarks()`.
 using DenseLandmarks = LandmarkLocator<LowRankMap<float, QuantisedMap<float>>, GradientsAtPoints>;
 
 }  // namespace lineament

@@ -18,8 +18,10 @@ struct ChannelsAtPoints {
   /// The pixels across a face's box in the views that it reads.
   static constexpr double resolution = 40;
 
+  /// What it keeps of an image.
   using Source = Cutout;
 
+  /// The piece of the image round a face.
   static Source cut(const ImageView& image, const Similarity& pose) {
     return Cutout::around(image, pose, resolution);
   }
@@ -73,6 +75,7 @@ inline void move_points(Shape& shape, const Similarity& pose, const float* moves
 
 }  // namespace detail
 
+/// What `LandmarkCascade` fits.
 template <class Map, class Features = ChannelsAtPoints>
 class LandmarkLocator {
  public:
@@ -82,16 +85,19 @@ class LandmarkLocator {
                     "expected at least 2 different points on a face");
   }
 
+  /// The shape that it starts from.
   [[nodiscard]] const Shape& mean() const { return mean_; }
 
   /// The box and tilt that the points imply.
   [[nodiscard]] Similarity pose(const Shape& points) const { return Similarity::between(mean_, points); }
 
+  /// The points of the face in the box, in the image's pixels.
   [[nodiscard]] Shape locate(const ImageView& image, Box box) const {
     require_image_size(box.size());
     return locate(Features::cut(image, pose_of(box)), pose_of(box));
   }
 
+  /// The same, in a piece that is already cut.
   [[nodiscard]] Shape locate(const typename Features::Source& face, const Similarity& start) const {
     Shape points = start(mean_);
     for (Index stage = 0; stage < std::ssize(stages_); ++stage) {

@@ -9,20 +9,22 @@
 
 #include <lineament/landmarks/locator.hpp>
 #include <lineament/regress/ridge.hpp>
+#include <lineament/subspace/quantised.hpp>
 
 namespace lineament {
 
 /// A face to learn from. The box is as a detector would give it.
 struct MarkedFace {
-  Image image;
-  Box box;
-  Shape points;
+  Image image;   ///< The photo.
+  Box box;       ///< Round the face.
+  Shape points;  ///< In the image's pixels.
 };
 
+/// Fits a `LandmarkLocator`, with one regressor for each stage.
 template <Regressor Regress = Quantised<Ridge>, class Features = ChannelsAtPoints>
 struct LandmarkCascade {
-  Regress regressor{};
-  Index stages = 4;
+  Regress regressor{};  ///< From the features to the moves of the points.
+  Index stages = 4;     ///< How many there are.
 
   /// Each face is tried from this many starts, which are off by as much as a detector's boxes are.
   Index starts = 4;

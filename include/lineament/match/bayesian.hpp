@@ -79,6 +79,7 @@ class BayesianMetric {
   ScoreAnchors anchors_;
 };
 
+/// What the Bayesian matcher scores by.
 enum class BayesianScore {
   likelihood,  // log P(difference | same person)
   posterior,   // the log odds of the same person, given the difference: above 0 if that is the likelier
@@ -87,7 +88,7 @@ enum class BayesianScore {
 /// Intrapersonal differences have twice the pooled covariance within people, and extrapersonal ones twice
 /// the total covariance. With one sample a person, both are taken as isotropic, so ranks are Euclidean.
 struct Bayesian {
-  Index components = 20;
+  Index components = 20;  ///< The principal components of each density.
   BayesianScore score = BayesianScore::likelihood;
 
   /// For the posterior: the chance beforehand that two samples show the same person.

@@ -13,6 +13,7 @@
 
 namespace lineament {
 
+/// A Gaussian density over differences.
 template <class Scalar>
 class DifferenceDensity {
  public:
@@ -33,10 +34,12 @@ class DifferenceDensity {
     return {axes, std::move(values), to_variance * rest};
   }
 
+  /// With one variance in all directions.
   static DifferenceDensity isotropic(Index length, Scalar variance) {
     return {Matrix<Scalar>(length, 0), {}, variance};
   }
 
+  /// Of a sample.
   [[nodiscard]] Index length() const { return down_.depth(); }
 
   /// The log density of no difference.

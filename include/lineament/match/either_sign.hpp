@@ -10,9 +10,11 @@
 
 namespace lineament {
 
+/// What `EitherSign` fits.
 template <class Store, class Scalar>
 class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts()> {
  public:
+  /// Takes over the inner store.
   explicit EitherSignStore(Store store) : store_(std::move(store)) {}
 
   [[nodiscard]] Index people() const { return store_.people(); }
@@ -44,7 +46,7 @@ class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts()> {
 /// Wraps a `Matcher`, for features that change sign when an image is inverted.
 template <class Inner>
 struct EitherSign {
-  Inner matcher{};
+  Inner matcher{};  ///< Scores both signs.
 
   static std::string tag() { return "either-sign(" + std::string(Inner::tag()) + ")"; }
 

@@ -40,7 +40,7 @@ struct Euclidean {
 
 /// Minus the sum of the distances between consecutive runs of values, as between 2DPCA's columns.
 struct SummedEuclidean {
-  Index run = 64;
+  Index run = 64;  ///< The values in each.
 
   static constexpr std::string_view name = "summed-euclidean";
   static constexpr bool fitted = false;

@@ -12,10 +12,12 @@
 
 namespace lineament {
 
+/// What `NearestAndMean` fits.
 template <class Scalar>
 class NearestAndMeanStore : public Declares<MatcherTraits{
                                 .pairwise = true, .learns = false, .bounded = true, .finds_top_k = true}> {
  public:
+  /// `sums` has the sum of each person's unit templates.
   NearestAndMeanStore(Neighbours<Cosine, Scalar> nearest, Matrix<Scalar> sums)
       : nearest_(std::move(nearest)) {
     detail::require(sums.cols() == people() && sums.rows() == nearest_.length(), "expected a mean of ",

@@ -34,6 +34,7 @@ class Neighbours : public Declares<MatcherTraits{.pairwise = true,
     templates_ = kernels::Panels<Scalar>(prepared(Matrix<Scalar>(length, 0), {}).rows());
   }
 
+  /// Of a sample.
   [[nodiscard]] Index length() const { return length_; }
   [[nodiscard]] Index people() const { return labels_.people(); }
   [[nodiscard]] std::optional<double> perfect_score() const { return metric_.perfect_score(); }
@@ -195,7 +196,7 @@ class Neighbours : public Declares<MatcherTraits{.pairwise = true,
 /// `Metric` is `Euclidean`, `SummedEuclidean`, `Cosine`, `WaryCosine` or `ChiSquare`.
 template <class Metric = Euclidean>
 struct NearestNeighbour {
-  Metric metric{};
+  Metric metric{};  ///< Compares two samples.
 
   static std::string tag() { return "nearest(" + std::string(Metric::name) + ")"; }
 

@@ -53,6 +53,7 @@ struct LinearSvm {
 template <class Scalar>
 class SvmStore : public Declares<MatcherTraits{.bounded = true, .may_drift = true}> {
  public:
+  /// With nobody in it, for samples with this mean and these variances.
   SvmStore(LinearSvm options, Vector<Scalar> mean, Vector<Scalar> variances)
       : options_(options),
         mean_(std::move(mean)),

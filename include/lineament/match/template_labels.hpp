@@ -12,10 +12,13 @@
 
 namespace lineament {
 
+/// The person of each template.
 class TemplateLabels {
  public:
   [[nodiscard]] Index people() const { return people_; }
+  /// How many there are.
   [[nodiscard]] Index templates() const { return std::ssize(labels_); }
+  /// One for each template.
   [[nodiscard]] Labels labels() const { return labels_; }
 
   /// Checks the labels, calls `add_templates`, and records the labels only if that succeeds.

@@ -7,12 +7,14 @@
 #include <vector>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/core/matcher_traits.hpp>
 
 namespace lineament {
 
+/// A person's score for one probe.
 struct ScoredPerson {
-  Index person = 0;
+  Index person = 0;  ///< Their number.
   double score = 0;
 
   /// The higher score comes first, and then the person who was enrolled first.
@@ -25,11 +27,8 @@ struct ScoredPerson {
 /// In order.
 using TopK = std::vector<ScoredPerson>;
 
-inline void keep_best(TopK& people, Index top) {
-  const auto end = people.begin() + std::min(top, std::ssize(people));
-  std::partial_sort(people.begin(), end, people.end());
-  people.erase(end, people.end());
-}
+/// Sorts the people, and drops all but the `top` best.
+LINEAMENT_FUNCTION void keep_best(TopK& people, Index top);
 
 /// From a row for each person and a column for each probe.
 template <class Scalar>
@@ -80,5 +79,13 @@ auto score_of(const Store& store, Index person, const Probes& probes, const Exec
     return decltype(scores)(scores.row(person));
   }
 }
+
+#if LINEAMENT_DEFINITIONS
+void keep_best(TopK& people, Index top) {
+  const auto end = people.begin() + std::min(top, std::ssize(people));
+  std::partial_sort(people.begin(), end, people.end());
+  people.erase(end, people.end());
+}
+#endif
 
 }  // namespace lineament

@@ -15,14 +15,18 @@
 
 namespace lineament::mpi {
 
+/// A group of processes.
 class Communicator {
  public:
+  /// Borrows the handle.
   explicit Communicator(MPI_Comm handle = MPI_COMM_WORLD) : handle_(handle) {
     MPI_Comm_rank(handle, &rank_);
     MPI_Comm_size(handle, &size_);
   }
 
+  /// This process's number.
   [[nodiscard]] int rank() const { return rank_; }
+  /// How many processes there are.
   [[nodiscard]] int size() const { return size_; }
 
   /// Calls take(each process's value) in the order of the ranks, so that only one is held at a time.
@@ -33,6 +37,7 @@ class Communicator {
       take(load<Value>(broadcast(root == rank_ ? to_bytes(own) : Bytes(), root)));
   }
 
+  /// Every process's value, in order of rank. Collective.
   template <class Value>
   [[nodiscard]] std::vector<Value> gather(const Value& own) const {
     std::vector<Value> all;

@@ -24,10 +24,11 @@ struct Voice {
   Index least_people = 1;
 };
 
+/// One pipeline of an `Ensemble`.
 template <Trainable Recipe>
 struct Member {
-  Recipe recipe;
-  Voice voice{};
+  Recipe recipe;  ///< A pipeline over images, with a matcher.
+  Voice voice{};  ///< How it takes part.
 
   static std::string tag() { return PipelineOf<Recipe>::tag(); }
 };
@@ -93,9 +94,11 @@ class Ensemble {
   template <class Scalar>
   using Fitter = detail::EnsembleFitter<Scalar, Recipes...>;
 
+  /// Of these members.
   explicit Ensemble(Member<Recipes>... members) : members_(std::move(members)...) {}
 
   [[nodiscard]] const Ensemble& pipeline() const { return *this; }
+  /// In order.
   [[nodiscard]] const std::tuple<Member<Recipes>...>& members() const { return members_; }
 
   static std::string tag() { return detail::tags_of<Member<Recipes>...>(" | "); }

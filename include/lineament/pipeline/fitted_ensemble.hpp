@@ -53,6 +53,8 @@ class FittedEnsemble
   /// Whether it is meant for images of any size.
   static constexpr bool resamples = (FittedPipeline<Scalar, PipelineOf<Recipes>>::resamples && ...);
 
+  /// Throws `InputError` unless the members have a perfect score of 1, the same people, and a weight in each
+  /// condition.
   explicit FittedEnsemble(Members members) : members_(std::move(members)) {
     ByCondition<double> totals;
     for_each(members_, [&](const auto& member) {
@@ -72,6 +74,7 @@ class FittedEnsemble
 
   static double perfect_score() { return 1; }
 
+  /// In order.
   [[nodiscard]] const Members& members() const { return members_; }
 
   /// The total over the members.
@@ -107,6 +110,7 @@ class FittedEnsemble
                 });
   }
 
+  /// As `score`, for control images, and without the members that ignore the light.
   [[nodiscard]] Matrix<Scalar> score_controls(std::span<const ControlImage> controls,
                                               const Execution& policy) const {
     std::vector<Condition> seen;

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/diagnostics.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/pipeline/fitter.hpp>
 #include <lineament/pipeline/roles.hpp>

@@ -51,7 +51,7 @@ consteval void explain_stage() {
     if constexpr (requires(Stage stage) { stage.high; }) {
       static_assert(bool{Restorer<Stage>},
                     "lineament: a Restorer's model needs restore(plane, policy) const, giving a Plane");
-    } else if constexpr (HasEnrol<Model, Batch> || HasForget<Model> || HasPeople<Model>) {
+    } else if constexpr (has_enrol<Model, Batch> || has_forget<Model> || has_people<Model>) {
       check_matcher<Stage, float>();
     } else {
       check_subspace<Stage, float>();

@@ -17,6 +17,7 @@
 
 namespace lineament {
 
+/// The model of any built-in method.
 using BuiltInMethods = AnyFaceModel<Standard, Eigenfaces, Fisherfaces, Lbph, TwoDPcaFaces, TomTwoDPca,
                                     MsvdPsa, Lma, Kpca, Klda, PcaSvm, Alsr>;
 

@@ -13,6 +13,7 @@
 
 namespace lineament {
 
+/// The default's method for poor crops.
 struct CropEnsemble {
   static constexpr std::string_view name = "crop-ensemble";
 

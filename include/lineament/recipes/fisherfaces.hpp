@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// The method `fisherfaces`.
 struct Fisherfaces {
   static constexpr std::string_view name = "fisherfaces";
 

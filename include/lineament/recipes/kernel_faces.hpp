@@ -10,6 +10,7 @@
 
 namespace lineament {
 
+/// The method `kpca`.
 struct Kpca {
   static constexpr std::string_view name = "kpca";
 
@@ -21,6 +22,7 @@ struct Kpca {
   }
 };
 
+/// The method `klda`.
 struct Klda {
   static constexpr std::string_view name = "klda";
 

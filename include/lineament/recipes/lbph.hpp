@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// The method `lbph`.
 struct Lbph {
   static constexpr std::string_view name = "lbph";
 

@@ -15,6 +15,7 @@
 
 namespace lineament {
 
+/// The method `lma`.
 struct Lma {
   static constexpr std::string_view name = "lma";
 
@@ -29,5 +30,26 @@ struct Lma {
                                NearestNeighbour<Cosine>{});
   }
 };
+
+namespace paper {
+
+/// The system as it is published: the whole face's position on the map, and a graph with no labels. The
+/// Laplacian map is the linear one, since the paper's cannot place a new face.
+struct Lma {
+  static constexpr std::string_view name = "paper-lma";
+
+  Resize resize{};
+  Smooth smooth{};
+  MapCodes<Som> codes{.patches = {.side = 64, .normalise = false},
+                      .map = {.grid = {12, 12}, .training = SomTraining::online},
+                      .pooling = {.positions_only = true}};
+  LaplacianMap laplacian{.use_labels = false};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, smooth, codes, laplacian, NearestNeighbour<Euclidean>{});
+  }
+};
+
+}  // namespace paper
 
 }  // namespace lineament

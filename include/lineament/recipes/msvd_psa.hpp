@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// The method `msvd-psa`.
 struct MsvdPsa {
   static constexpr std::string_view name = "msvd-psa";
 
@@ -20,5 +21,20 @@ struct MsvdPsa {
 
   [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, Standardise{}, svd, psa); }
 };
+
+namespace paper {
+
+/// The system as it is published: the plain singular values of 121 blocks, and the posterior.
+struct MsvdPsa {
+  static constexpr std::string_view name = "paper-msvd-psa";
+
+  Resize resize{};
+  BlockSvd svd{.blocks = {6}, .square_root = false};
+  Bayesian psa{.score = BayesianScore::posterior};
+
+  [[nodiscard]] auto pipeline() const { return lineament::pipeline(resize, svd, psa); }
+};
+
+}  // namespace paper
 
 }  // namespace lineament

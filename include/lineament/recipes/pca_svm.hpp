@@ -12,6 +12,7 @@
 
 namespace lineament {
 
+/// The method `pca-svm`.
 struct PcaSvm {
   static constexpr std::string_view name = "pca-svm";
 

@@ -14,6 +14,7 @@
 
 namespace lineament {
 
+/// The method `2dpca`.
 struct TwoDPcaFaces {
   static constexpr std::string_view name = "2dpca";
 
@@ -40,5 +41,22 @@ struct TomTwoDPca {
                                EitherSign{NearestNeighbour<SummedEuclidean>{{resize.height}}});
   }
 };
+
+namespace paper {
+
+/// The system as it is published: 2DPCA of the whole orthogonal matrix U, and the Euclidean distance.
+struct TomTwoDPca {
+  static constexpr std::string_view name = "paper-tom-2dpca";
+
+  Resize resize{};
+  OrthogonalFactors factors{.rank = 64, .left_factor_only = true};
+  TwoDPca pca{8};
+
+  [[nodiscard]] auto pipeline() const {
+    return lineament::pipeline(resize, factors, pca, NearestNeighbour<Euclidean>{});
+  }
+};
+
+}  // namespace paper
 
 }  // namespace lineament

@@ -25,6 +25,7 @@ Matrix<Scalar> cluster_keys(Matrix<Scalar> inputs, bool by_shape) {
 
 }  // namespace detail
 
+/// What `Clustered` fits.
 template <class Scalar, class Clusters, class Map>
 class ClusteredModel {
  public:
@@ -43,6 +44,7 @@ class ClusteredModel {
         "expected a map for each cluster");
   }
 
+  /// The fitted maps.
   [[nodiscard]] const std::vector<Map>& maps() const { return maps_; }
 
   /// The number of the map that each input goes through.
@@ -85,10 +87,11 @@ class ClusteredModel {
   std::vector<Map> maps_;
 };
 
+/// A `Regressor` with a map for each cluster of the inputs.
 template <class Grouping, class Regress>
 struct Clustered {
-  Grouping clusterer{};
-  Regress regressor{};
+  Grouping clusterer{};  ///< Groups the inputs.
+  Regress regressor{};   ///< Is fitted to each group.
 
   /// Clusters each input less its own mean, so that images group by pattern and not by brightness.
   bool by_shape = false;

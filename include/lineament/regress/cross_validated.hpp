@@ -18,7 +18,7 @@ template <class Regress>
 struct CrossValidated {
   /// Of those that tie, or with one pair only, the first is taken.
   std::vector<Regress> candidates{};
-  Index folds = 3;
+  Index folds = 3;  ///< Each is a run of consecutive pairs.
 
   /// The choice rests on at most this many outputs, evenly spread. 0 takes all, as `Patchwise` needs.
   Index outputs = 0;

@@ -15,9 +15,9 @@ namespace lineament {
 /// targets' by the inverse, leaves their cross-moments alone, and so gives just that optimum.
 template <class Regress>
 struct Discriminative {
-  Regress regressor{};
-  double pull = 0.5;
-  double push = 0.3;
+  Regress regressor{};  ///< Is fitted to the moved targets.
+  double pull = 0.5;    ///< How strongly a class's outputs are drawn together.
+  double push = 0.3;    ///< How strongly classes are driven apart.
 
   static std::string tag() { return detail::text("discriminative(", Regress::tag(), ')'); }
 

@@ -9,9 +9,11 @@
 
 namespace lineament {
 
+/// What `InSubspace` fits.
 template <class Scalar, class Projection, class Map>
 class InSubspaceModel {
  public:
+  /// The map takes the projection's coordinates.
   InSubspaceModel(Projection projection, Map map)
       : projection_(std::move(projection)), map_(std::move(map)) {}
 
@@ -30,8 +32,8 @@ class InSubspaceModel {
 /// With `Pca` this is principal component regression, and with `KernelPca` its kernel form.
 template <class Subspace, class Regress>
 struct InSubspace {
-  Subspace subspace{};
-  Regress regressor{};
+  Subspace subspace{};  ///< Is fitted to the inputs.
+  Regress regressor{};  ///< Is fitted to their coordinates.
 
   static std::string tag() { return detail::tags_of<Regress, Subspace>(" in "); }
 

@@ -7,7 +7,7 @@
 #include <lineament/kernels/tiles.hpp>
 #include <lineament/kernels/vectors.hpp>
 #include <lineament/serial/archive.hpp>
-#include <lineament/subspace/quantised.hpp>
+#include <lineament/subspace/quantised_projection.hpp>
 
 namespace lineament {
 
@@ -15,6 +15,7 @@ namespace lineament {
 template <class Scalar>
 class QuantisedMap {
  public:
+  /// The projection gives one coordinate for each value of the mean.
   QuantisedMap(QuantisedProjection<Scalar> projection, Vector<Scalar> target_mean)
       : projection_(std::move(projection)), target_mean_(std::move(target_mean)) {
     detail::require(projection_.dimension() == target_mean_.size(), "expected weights for ",
@@ -35,6 +36,7 @@ class QuantisedMap {
   Vector<Scalar> target_mean_;
 };
 
+/// What a linear regressor fits.
 template <class Scalar>
 class LinearMap {
  public:
@@ -48,8 +50,10 @@ class LinearMap {
     weights_ = kernels::Panels<Scalar>(weights);
   }
 
+  /// W, with a column for each output.
   [[nodiscard]] Matrix<Scalar> weights() const { return weights_.columns(); }
 
+  /// The same map in 8 bits.
   [[nodiscard]] QuantisedMap<Scalar> quantised(const Execution& policy = {}) const {
     return {QuantisedProjection<Scalar>({input_mean_, weights()}, policy), target_mean_};
   }

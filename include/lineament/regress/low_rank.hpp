@@ -10,9 +10,11 @@
 
 namespace lineament {
 
+/// What `LowRank` fits.
 template <class Scalar, class Map>
 class LowRankMap {
  public:
+  /// The second map takes the outputs of the first.
   LowRankMap(Map to_components, QuantisedMap<Scalar> to_targets)
       : to_components_(std::move(to_components)), to_targets_(std::move(to_targets)) {}
 
@@ -31,8 +33,8 @@ class LowRankMap {
 /// For many targets that move together, such as the points of a shape. The components are kept in 8 bits.
 template <class Regress>
 struct LowRank {
-  Regress regressor{};
-  Index rank = 32;
+  Regress regressor{};  ///< Predicts the components.
+  Index rank = 32;      ///< How many components there are.
 
   static std::string tag() { return "low-rank(" + std::string(Regress::tag()) + ")"; }
 

@@ -13,6 +13,7 @@ namespace lineament {
 template <class Scalar>
 class Examples {
  public:
+  /// There is a target for each input.
   Examples(Centres<Scalar> inputs, Matrix<Scalar> targets)
       : inputs_(std::move(inputs)), targets_(std::move(targets)) {
     kernels::require_pairs(inputs_.centres(), targets_);
@@ -31,6 +32,7 @@ class Examples {
   Matrix<Scalar> targets_;
 };
 
+/// A `Regressor` that gives the target of the nearest training input.
 struct NearestExample {
   static std::string tag() { return "nearest-example"; }
 

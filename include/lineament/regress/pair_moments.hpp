@@ -8,17 +8,20 @@
 
 namespace lineament {
 
+/// What `Ridge` needs of a stream of pairs.
 template <class Scalar = float>
 class PairMoments {
   using Group = detail::Group<Scalar>;
 
  public:
+  /// With no pair yet.
   PairMoments(Index input_length, Index target_length)
       : inputs_(Group::empty(detail::checked_length(input_length))),
         targets_(Group::empty(detail::checked_length(target_length))),
         scatter_(Matrix<Scalar>::Zero(input_length, input_length)),
         cross_(Matrix<Scalar>::Zero(target_length, input_length)) {}
 
+  /// Takes in a batch of pairs.
   void add(const MatrixView<Scalar>& inputs, const MatrixView<Scalar>& targets,
            const Execution& policy = {}) {
     kernels::require_samples(inputs, cross_.cols());
@@ -35,6 +38,7 @@ class PairMoments {
     });
   }
 
+  /// As if the other's pairs had been added here, but for rounding.
   void merge(const PairMoments& other, const Execution& policy = {}) {
     detail::require(
         &other != this && other.cross_.rows() == cross_.rows() && other.cross_.cols() == cross_.cols(),
@@ -49,6 +53,7 @@ class PairMoments {
     add_gaps(gap_of(inputs_, other.inputs_), gap_of(targets_, other.targets_), policy);
   }
 
+  /// The scatter of the inputs.
   [[nodiscard]] Scatter<Scalar> inputs() const {
     detail::require(inputs_.count > 0, "expected samples to fit to, got none");
     Matrix<Scalar> whole = scatter_;
@@ -56,6 +61,7 @@ class PairMoments {
     return {{inputs_.count, inputs_.mean}, std::move(whole)};
   }
 
+  /// The mean of the targets.
   [[nodiscard]] const Vector<Scalar>& target_mean() const { return targets_.mean; }
 
   /// Y Z^T, for centred targets Y and inputs Z.

@@ -18,18 +18,20 @@ namespace lineament {
 
 /// Square windows over an input image, and the parts of a target image that lie under them.
 struct Windows {
-  Size input{8, 8};
-  Size target{48, 64};
+  Size input{8, 8};     ///< The size of the input image.
+  Size target{48, 64};  ///< The size of the target image.
 
   /// In input pixels. The last window of a row or column stops at the edge.
   Index side = 4;
-  Index stride = 2;
+  Index stride = 2;  ///< From one window to the next, in input pixels.
 
+  /// One window, in both images.
   struct Place {
-    Box input;
-    Box target;
+    Box input;   ///< In the input.
+    Box target;  ///< In the target.
   };
 
+  /// All the windows.
   [[nodiscard]] std::vector<Place> places() const {
     require_image_size(input);
     require_image_size(target);
@@ -71,6 +73,7 @@ struct Windows {
 template <class Scalar, class Map>
 class PatchwiseModel {
  public:
+  /// There is a map for each window.
   PatchwiseModel(Windows windows, std::vector<Map> maps)
       : windows_(windows), places_(windows.places()), maps_(std::move(maps)) {
     detail::require(maps_.size() == places_.size(), "expected a map for each of ", places_.size(),
@@ -109,7 +112,7 @@ class PatchwiseModel {
   }
 
   void blend(const Scalar* part, const Scalar* shares, Box box, Scalar* image) const {
-    kernels::dispatch([=, width = windows_.target.width](auto /*isa*/) LINEAMENT_KERNEL {
+    kernels::dispatch([=, width = windows_.target.width]() LINEAMENT_KERNEL {
       for (Index y = 0; y < box.height; ++y) {
         kernels::vector_loop(box.width,
                              [=, first = y * box.width, row = image + (box.y + y) * width + box.x](Index x)
@@ -127,8 +130,8 @@ class PatchwiseModel {
 /// Inputs and targets are images, row after row.
 template <class Regress>
 struct Patchwise {
-  Regress regressor{};
-  Windows windows{};
+  Regress regressor{};  ///< Is fitted to each window.
+  Windows windows{};    ///< Where they lie.
 
   static std::string tag() { return detail::text("patchwise(", Regress::tag(), ')'); }
 

@@ -58,7 +58,7 @@ struct LinearProblem {
 
 /// In closed form.
 struct Ridge {
-  double shrinkage = 0.01;
+  double shrinkage = 0.01;  ///< As a share of the mean eigenvalue of the inputs' scatter.
 
   static std::string tag() { return "ridge"; }
 
@@ -111,11 +111,11 @@ struct LeastSquares {
 /// Steepest descent from W = 0, with an exact line search. It tends to the answer of `Ridge`, slowly if the
 /// inputs are strongly correlated.
 struct GradientDescent {
-  double shrinkage = 0.01;
+  double shrinkage = 0.01;  ///< As for `Ridge`.
 
   /// It stops after this many steps, or once the gradient has fallen to this share of the first.
   Index iterations = 1000;
-  double tolerance = 1e-6;
+  double tolerance = 1e-6;  ///< How small the gradient must become.
 
   static std::string tag() { return "gradient-descent"; }
 

@@ -10,9 +10,11 @@
 
 namespace lineament {
 
+/// What `Stacked` fits.
 template <class Scalar, class Base, class Correction>
 class StackedModel {
  public:
+  /// Its prediction is the sum of both.
   StackedModel(Base base, Correction correction)
       : base_(std::move(base)), correction_(std::move(correction)) {}
 
@@ -36,8 +38,8 @@ class StackedModel {
 /// `correction` is fitted to what `base` leaves, so shrinking it pulls the result towards `base`, not zero.
 template <class Base, class Correction>
 struct Stacked {
-  Base base{};
-  Correction correction{};
+  Base base{};              ///< Is fitted first.
+  Correction correction{};  ///< Is fitted to the errors of that.
 
   static std::string tag() { return detail::tags_of<Base, Correction>(" + "); }
 

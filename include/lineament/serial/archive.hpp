@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,7 @@ namespace lineament {
 /// Of the layout that is written. Every earlier one is read too.
 inline constexpr std::int64_t format_version = 2;
 
+/// A model, or any other file, in memory.
 using Bytes = std::vector<std::byte>;
 
 /// Takes the next bytes.
@@ -64,10 +66,14 @@ inline Size storable(Size size) {
 
 }  // namespace detail
 
+/// Turns values into bytes. A part's `save` is given one.
 class Writer {
  public:
+  /// The bytes go to the sink.
   explicit Writer(ByteSink sink) : sink_(std::move(sink)) {}
 
+  /// Writes each in turn: numbers, enumerations, strings, Eigen matrices, vectors, optionals and tuples of
+  /// these, and any type with `save`.
   template <class... Values>
   void write(const Values&... values) {
     (write_one(values), ...);
@@ -76,7 +82,7 @@ class Writer {
   /// At their own width, with no count.
   template <class Scalar>
   void write_values(const Scalar* values, Index count) {
-    sink_(std::as_bytes(std::span(values, detail::to_size(count))));
+    sink_({reinterpret_cast<const std::byte*>(values), detail::to_size(count) * sizeof(Scalar)});
   }
 
  private:
@@ -111,6 +117,8 @@ class Writer {
   ByteSink sink_;
 };
 
+/// Turns bytes back into values. A part's `load` is given one. Every call throws `FileError` if the bytes are
+/// not what it expects.
 class Reader {
  public:
   /// Of the bytes from `first` to `end`. A copy reads on from the same place.
@@ -120,6 +128,7 @@ class Reader {
   /// The format version of the file.
   [[nodiscard]] std::int64_t version() const { return version_; }
 
+  /// The next value, of any type that `Writer::write` takes.
   template <class T>
   T read() {
     if constexpr (detail::Number<T>) {
@@ -161,13 +170,14 @@ class Reader {
     return {rows, read_count(std::max<std::size_t>(1, detail::to_size(rows) * sizeof(Scalar)))};
   }
 
+  /// Reads what `Writer::write_values` wrote. Floating-point values must be finite.
   template <class Scalar>
   void read_values(Scalar* values, Index count) {
     copy_to(values, detail::to_size(count) * sizeof(Scalar));
-    if constexpr (std::floating_point<Scalar>)
-      expect((Eigen::Map<Vector<Scalar>>(values, count).array() * 0).sum() == 0, "finite values");
+    if constexpr (std::floating_point<Scalar>) expect(all_finite(values, count), "finite values");
   }
 
+  /// Whether no byte is left.
   [[nodiscard]] bool done() const { return next_ == end_; }
 
   /// For a `load` to state what must hold of the values that it has read.
@@ -176,6 +186,21 @@ class Reader {
   }
 
  private:
+  /// 0 x is NaN unless x is finite. Separate sums let the loop run as vector code.
+  template <class Scalar>
+  static bool all_finite(const Scalar* values, Index count) {
+    constexpr Index lanes = 16;
+    std::array<Scalar, lanes> sums{};
+    Index i = 0;
+    for (; i + lanes <= count; i += lanes) {
+      for (Index lane = 0; lane < lanes; ++lane) detail::at(sums, lane) += values[i + lane] * 0;
+    }
+    Scalar total = 0;
+    for (; i < count; ++i) total += values[i] * 0;
+    for (const Scalar sum : sums) total += sum;
+    return total == 0;
+  }
+
   void copy_to(void* destination, std::size_t count) {
     expect(count <= end_ - next_, "more data");
     source_(next_, {static_cast<std::byte*>(destination), count});

@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/linkage.hpp>
 #include <lineament/serial/archive.hpp>
 #include <lineament/serial/checksum.hpp>
 
@@ -56,17 +57,7 @@ inline std::ifstream open_file(const std::filesystem::path& path) {
 }
 
 /// Appends from the stream until `bytes` has `total` or the stream ends. Memory follows what really arrives.
-inline void read_up_to(std::istream& in, Bytes& bytes, std::size_t total) {
-  while (bytes.size() < total && in.peek() != std::istream::traits_type::eof()) {
-    const std::size_t have = bytes.size();
-    const std::size_t waiting =
-        static_cast<std::size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 1));
-    bytes.resize(have + std::min(total - have, std::max(waiting, 3 * have)));
-    in.read(reinterpret_cast<char*>(&bytes[have]), static_cast<std::streamsize>(bytes.size() - have));
-    bytes.resize(have + static_cast<std::size_t>(in.gcount()));
-  }
-  require<FileError>(!in.bad(), "cannot read it");
-}
+LINEAMENT_FUNCTION void read_up_to(std::istream& in, Bytes& bytes, std::size_t total);
 
 inline constexpr std::size_t signature_bytes = 16;
 
@@ -117,7 +108,40 @@ inline bool lock_in_place(const FileDescriptor& file, const std::filesystem::pat
 
 /// Makes a new file for its owner only, and locks it. One that is there already is waited for, and removed if
 /// its writer died, so that no templates outlive their model in it.
-inline FileDescriptor begin_draft(const std::filesystem::path& draft) {
+LINEAMENT_FUNCTION FileDescriptor begin_draft(const std::filesystem::path& draft);
+
+/// Afterwards, even after a crash, the path holds all of the old content or all of the new, and a new
+/// file is readable by its owner only. A symbolic link stays, and its target is replaced.
+LINEAMENT_FUNCTION void replace_file(const std::filesystem::path& path,
+                                     FunctionRef<void(const ByteSink&)> content);
+
+}  // namespace detail
+
+/// Hold one from loading a model file until saving it, and no other holder's change can be lost. To
+/// create a file, lock its folder.
+class FileLock {
+ public:
+  /// Waits for the lock. Throws `FileError` if the path cannot be opened.
+  explicit FileLock(const std::filesystem::path& path)
+      : file_(detail::blaming(path.string(), [&] { return acquire(path); })) {}
+
+ private:
+  static detail::FileDescriptor acquire(const std::filesystem::path& path) {
+    while (true) {
+      std::error_code unknown;
+      const int access = std::filesystem::is_directory(path, unknown) ? O_RDONLY : O_RDWR;
+      detail::FileDescriptor file(::open(path.c_str(), access | O_CLOEXEC), "open it");
+      if (detail::lock_in_place(file, path)) return file;
+    }
+  }
+
+  detail::FileDescriptor file_;
+};
+
+#if LINEAMENT_DEFINITIONS
+namespace detail {
+
+FileDescriptor begin_draft(const std::filesystem::path& draft) {
   while (true) {
     const int fresh = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (fresh >= 0 || errno != EEXIST) {
@@ -135,10 +159,7 @@ inline FileDescriptor begin_draft(const std::filesystem::path& draft) {
   }
 }
 
-/// Afterwards, even after a crash, the path holds all of the old content or all of the new, and a new
-/// file is readable by its owner only. A symbolic link stays, and its target is replaced.
-inline void replace_file(const std::filesystem::path& path,
-                         const std::function<void(const ByteSink&)>& content) {
+void replace_file(const std::filesystem::path& path, FunctionRef<void(const ByteSink&)> content) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -163,26 +184,19 @@ inline void replace_file(const std::filesystem::path& path,
   }
 }
 
-}  // namespace detail
-
-/// Hold one from loading a model file until saving it, and no other holder's change can be lost. To
-/// create a file, lock its folder.
-class FileLock {
- public:
-  explicit FileLock(const std::filesystem::path& path)
-      : file_(detail::blaming(path.string(), [&] { return acquire(path); })) {}
-
- private:
-  static detail::FileDescriptor acquire(const std::filesystem::path& path) {
-    while (true) {
-      std::error_code unknown;
-      const int access = std::filesystem::is_directory(path, unknown) ? O_RDONLY : O_RDWR;
-      detail::FileDescriptor file(::open(path.c_str(), access | O_CLOEXEC), "open it");
-      if (detail::lock_in_place(file, path)) return file;
-    }
+void read_up_to(std::istream& in, Bytes& bytes, std::size_t total) {
+  while (bytes.size() < total && in.peek() != std::istream::traits_type::eof()) {
+    const std::size_t have = bytes.size();
+    const std::size_t waiting =
+        static_cast<std::size_t>(std::max<std::streamsize>(in.rdbuf()->in_avail(), 1));
+    bytes.resize(have + std::min(total - have, std::max(waiting, 3 * have)));
+    in.read(reinterpret_cast<char*>(&bytes[have]), static_cast<std::streamsize>(bytes.size() - have));
+    bytes.resize(have + static_cast<std::size_t>(in.gcount()));
   }
+  require<FileError>(!in.bad(), "cannot read it");
+}
 
-  detail::FileDescriptor file_;
-};
+}  // namespace detail
+#endif
 
 }  // namespace lineament

@@ -68,52 +68,10 @@ inline Header read_header(std::span<const std::byte> header) {
 }
 
 /// A reader of the payload, once the envelope has been found whole.
-inline Reader open_envelope(const ByteSource& source, std::size_t size) {
-  Bytes buffer(std::min(size, header_size));
-  source(0, buffer);
-  const auto [version, stated] = read_header(buffer);
-  require<FileError>(size >= stated, "the model is cut short: expected ", stated, " bytes, got ", size);
-  Reader::expect(size == stated, "nothing after the checksum");
-
-  const std::size_t end = size - word_size;
-  Checksum sum;
-  for (std::size_t first = 0;; first += buffer_size) {
-    buffer.resize(std::min(buffer_size, end - first));
-    source(first, buffer);
-    if (first + buffer.size() == end) break;
-    sum.add(buffer);
-  }
-  Reader::expect(Reader(source, end, size).read<std::uint64_t>() == sum.finish(buffer),
-                 "a checksum that matches");
-  return {source, header_size, end, version};
-}
+LINEAMENT_FUNCTION Reader open_envelope(const ByteSource& source, std::size_t size);
 
 /// The payload is written twice: to measure it, and to send it.
-inline void write_envelope(const std::function<void(Writer&)>& payload, const ByteSink& sink) {
-  std::size_t length = 0;
-  Writer counter([&](std::span<const std::byte> bytes) { length += bytes.size(); });
-  payload(counter);
-
-  Checksum sum;
-  Bytes buffer;
-  Writer out([&](std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-      if (buffer.size() == buffer_size) {
-        sum.add(buffer);
-        sink(buffer);
-        buffer.clear();
-      }
-      const auto part = bytes.first(std::min(bytes.size(), buffer_size - buffer.size()));
-      buffer.insert(buffer.end(), part.begin(), part.end());
-      bytes = bytes.subspan(part.size());
-    }
-  });
-  out.write_values(magic.data(), std::ssize(magic));
-  out.write(format_version, length);
-  payload(out);
-  sink(buffer);
-  Writer(sink).write(sum.finish(buffer));
-}
+LINEAMENT_FUNCTION void write_envelope(FunctionRef<void(Writer&)> payload, const ByteSink& sink);
 
 template <class Model>
 void write_model(const Model& model, const ByteSink& sink) {
@@ -159,6 +117,7 @@ Bytes to_bytes(const Model& model) {
   return bytes;
 }
 
+/// Throws `FileError` if the stream fails.
 template <class Model>
 void save(const Model& model, std::ostream& out) {
   detail::write_model(model, [&](std::span<const std::byte> part) {
@@ -175,6 +134,7 @@ void save(const Model& model, const std::filesystem::path& path) {
   });
 }
 
+/// Throws `FileError` if the bytes are damaged, or hold another type of model.
 template <class Model>
 Model load(std::span<const std::byte> bytes) {
   return detail::read_model<Model>(detail::source_of(bytes), bytes.size());
@@ -189,6 +149,7 @@ Model load(std::istream& in) {
   return load<Model>(std::span(bytes));
 }
 
+/// The same, from a file.
 template <class Model>
 Model load(const std::filesystem::path& path) {
   return detail::blaming(path.string(), [&] {
@@ -199,5 +160,57 @@ Model load(const std::filesystem::path& path) {
     return detail::read_model<Model>(detail::source_of(*in.rdbuf(), position), position);
   });
 }
+
+#if LINEAMENT_DEFINITIONS
+namespace detail {
+
+Reader open_envelope(const ByteSource& source, std::size_t size) {
+  Bytes buffer(std::min(size, header_size));
+  source(0, buffer);
+  const auto [version, stated] = read_header(buffer);
+  require<FileError>(size >= stated, "the model is cut short: expected ", stated, " bytes, got ", size);
+  Reader::expect(size == stated, "nothing after the checksum");
+
+  const std::size_t end = size - word_size;
+  Checksum sum;
+  for (std::size_t first = 0;; first += buffer_size) {
+    buffer.resize(std::min(buffer_size, end - first));
+    source(first, buffer);
+    if (first + buffer.size() == end) break;
+    sum.add(buffer);
+  }
+  Reader::expect(Reader(source, end, size).read<std::uint64_t>() == sum.finish(buffer),
+                 "a checksum that matches");
+  return {source, header_size, end, version};
+}
+
+void write_envelope(FunctionRef<void(Writer&)> payload, const ByteSink& sink) {
+  std::size_t length = 0;
+  Writer counter([&](std::span<const std::byte> bytes) { length += bytes.size(); });
+  payload(counter);
+
+  Checksum sum;
+  Bytes buffer;
+  Writer out([&](std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      if (buffer.size() == buffer_size) {
+        sum.add(buffer);
+        sink(buffer);
+        buffer.clear();
+      }
+      const auto part = bytes.first(std::min(bytes.size(), buffer_size - buffer.size()));
+      buffer.insert(buffer.end(), part.begin(), part.end());
+      bytes = bytes.subspan(part.size());
+    }
+  });
+  out.write_values(magic.data(), std::ssize(magic));
+  out.write(format_version, length);
+  payload(out);
+  sink(buffer);
+  Writer(sink).write(sum.finish(buffer));
+}
+
+}  // namespace detail
+#endif
 
 }  // namespace lineament

@@ -14,8 +14,8 @@ namespace lineament {
 /// Patches of skin with the shape of a face, as in the local-mapping paper. Hands and wood can pass too.
 /// A score is the share of the box that is skin.
 struct SkinDetector {
-  SkinModel skin = skin_model();
-  Index smallest = 24;
+  SkinModel skin = skin_model();  ///< Says which colours are skin.
+  Index smallest = 24;            ///< The least width of a face, in pixels.
 
   [[nodiscard]] std::vector<Detection> detect(const ImageView& image,
                                               const Execution& /*policy*/ = {}) const {
@@ -66,9 +66,9 @@ struct SkinDetector {
 /// Another detector's faces, less those with too little skin in their box. A face without colour stays.
 template <Detector Detect>
 struct SkinFiltered {
-  Detect detector;
-  SkinModel skin = skin_model();
-  double least_share = 0.15;
+  Detect detector;                ///< Finds the faces.
+  SkinModel skin = skin_model();  ///< Says which colours are skin.
+  double least_share = 0.15;      ///< Of a face's box.
 
   [[nodiscard]] std::vector<Detection> detect(const ImageView& image, const Execution& policy = {}) const {
     std::vector<Detection> faces = detector.detect(image, policy);

@@ -14,6 +14,7 @@
 
 namespace lineament {
 
+/// Red, green and blue.
 using Rgb = std::array<std::uint8_t, 3>;
 
 /// A column of cyan, magenta, yellow and black, from 0 to 1, for each colour.
@@ -28,8 +29,10 @@ inline Matrix<float> to_cmyk(std::span<const Rgb> colours) {
   return inks;
 }
 
+/// Tells the colours of skin from others.
 class SkinModel {
  public:
+  /// From a mixture in CMYK for each.
   SkinModel(Mixture<float> skin, Mixture<float> other) : skin_(std::move(skin)), other_(std::move(other)) {
     std::vector<Rgb> colours;
     const auto middle = [](int step) { return static_cast<std::uint8_t>(step % steps * width + width / 2); };

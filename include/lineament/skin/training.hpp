@@ -7,8 +7,9 @@
 
 namespace lineament {
 
+/// Fits a `SkinModel`.
 struct SkinColours {
-  GaussianMixture mixture{};
+  GaussianMixture mixture{};  ///< For each of the two kinds of colour.
 
   [[nodiscard]] SkinModel fit(std::span<const Rgb> skin, std::span<const Rgb> other,
                               const Execution& policy = {}) const {

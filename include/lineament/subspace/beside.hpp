@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// What `Beside` fits.
 template <class Scalar, class First, class Second>
 class BesideModel {
  public:
@@ -26,6 +27,7 @@ class BesideModel {
     return join(first_.project(samples, policy), second_.project(samples, policy));
   }
 
+  /// The coordinates of both models, one above the other.
   [[nodiscard]] Matrix<Scalar> join(const Matrix<Scalar>& top, Matrix<Scalar> bottom) const {
     kernels::scale(bottom.data(), gain_, bottom.size());
     Matrix<Scalar> both(top.rows() + bottom.rows(), top.cols());
@@ -43,16 +45,18 @@ class BesideModel {
   Scalar gain_;
 };
 
+/// A `SubspaceModel` with the coordinates of two others.
 template <class First, class Second>
 struct Beside {
-  First first{};
-  Second second{};
+  First first{};    ///< Gives the first coordinates.
+  Second second{};  ///< Gives the rest.
 
   /// Over the training samples, the norm of the second coordinates is this times that of the first.
   double balance = 1;
 
   static std::string tag() { return '(' + detail::tags_of<First, Second>(", ") + ')'; }
 
+  /// What it fits.
   template <class Scalar>
   using Model = BesideModel<Scalar, ModelOf<First, Matrix<Scalar>>, ModelOf<Second, Matrix<Scalar>>>;
 

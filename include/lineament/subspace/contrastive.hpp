@@ -18,23 +18,23 @@ namespace lineament {
 /// sum of exp(sharpness cosine) over a batch's impostor pairs, for each genuine one. All pairs share Z, as
 /// they will share one threshold.
 struct ContrastiveRefinement {
-  Index steps = 600;
+  Index steps = 600;  ///< Of gradient descent.
 
   /// Genuine pairs in a batch. Each first sample also meets twice as many others.
   Index pairs = 384;
-  double sharpness = 26;
-  double margin = 0.1;
+  double sharpness = 26;  ///< In the loss.
+  double margin = 0.1;    ///< In the loss.
 
   /// The size of a step, as a share of that of the starting weights, and the pull back towards those.
   double rate = 0.05;
-  double pull = 0.015;
+  double pull = 0.015;  ///< Towards the starting weights, at each step.
 
   /// The share of samples that are taken from a nuisance.
   double degraded = 0.75;
 
   /// Each run of `block` values is blanked with the chance `dropout`.
   Index block = 1;
-  double dropout = 0.1;
+  double dropout = 0.1;  ///< The chance that a block is blanked.
 
   std::uint64_t seed = 0;
 

@@ -27,6 +27,7 @@ concept Kernel = requires(const Function kernel, SamplePair<Scalar> pair) {
 struct LinearKernel {
   static std::string tag() { return "linear"; }
 
+  /// The kernel's value.
   template <class Scalar>
   Scalar operator()(SamplePair<Scalar> pair) const {
     return pair.dot;
@@ -35,11 +36,12 @@ struct LinearKernel {
 
 /// (a . b / variance + offset)^degree. A negative offset makes it indefinite.
 struct PolynomialKernel {
-  Index degree = 2;
-  double offset = 1;
+  Index degree = 2;   ///< From 1 to 16.
+  double offset = 1;  ///< Is added before the power is taken.
 
   static std::string tag() { return "polynomial"; }
 
+  /// The kernel's value.
   template <class Scalar>
   Scalar operator()(SamplePair<Scalar> pair) const {
     detail::require(degree >= 1 && degree <= 16, "expected a degree from 1 to 16, got ", degree);
@@ -54,10 +56,11 @@ struct PolynomialKernel {
 
 /// exp(-|a - b|^2 / (2 width^2 variance)), less 1 so that a wide kernel keeps its digits.
 struct RbfKernel {
-  double width = 4;
+  double width = 4;  ///< In units of the samples' spread.
 
   static std::string tag() { return "rbf"; }
 
+  /// The kernel's value.
   template <class Scalar>
   Scalar operator()(SamplePair<Scalar> pair) const {
     detail::require(width > 0, "expected a positive width, got ", width);

@@ -115,11 +115,13 @@ class KernelSpace {
 
 }  // namespace detail
 
+/// What `Kernelised` fits.
 template <class Scalar, class Function, Precision Format>
 class KernelProjection {
   using Map = detail::KernelMap<Scalar, Function, Format>;
 
  public:
+  /// The projection takes a probe's kernel values.
   KernelProjection(Map map, LinearProjection<Scalar> linear)
       : map_(std::move(map)), linear_(std::move(linear)) {
     detail::require(linear_.mean().size() == map_.count(), "expected a weight for each of ", map_.count(),
@@ -149,8 +151,8 @@ class KernelProjection {
 /// as 8-bit codes if `Format` says so. Of an indefinite kernel, PCA keeps the positive part.
 template <class Linear, class Function = RbfKernel, Precision Format = Precision::exact>
 struct Kernelised {
-  Linear linear{};
-  Function kernel{};
+  Linear linear{};    ///< Is fitted in the kernel's space.
+  Function kernel{};  ///< Any `Kernel`.
   /// Fitting is quadratic in the samples, in memory too, so beyond this it takes a `balanced_subset`.
   Index most_fitted = 3000;
 
@@ -190,9 +192,11 @@ struct Kernelised {
   }
 };
 
+/// Kernel principal component analysis.
 template <class Function = RbfKernel, Precision Format = Precision::exact>
 using KernelPca = Kernelised<Pca, Function, Format>;
 
+/// Kernel discriminant analysis.
 template <class Function = RbfKernel, Precision Format = Precision::exact>
 using KernelLda = Kernelised<Lda, Function, Format>;
 

@@ -18,8 +18,8 @@ namespace lineament {
 /// Keeps neighbours close: maximises w^T Z D Z^T w subject to w^T (Z L Z^T + s I) w = 1, for centred samples
 /// Z and their `NeighbourGraph`. If the graph is in pieces, the first directions tell the pieces apart.
 struct LaplacianMap {
-  Index neighbours = 5;
-  EdgeWeights weights = EdgeWeights::equal;
+  Index neighbours = 5;                      ///< Each sample is joined to so many.
+  EdgeWeights weights = EdgeWeights::equal;  ///< Of the graph's edges.
 
   /// Whether edges stay within a class, when there are labels.
   bool use_labels = true;

@@ -11,6 +11,7 @@
 
 namespace lineament {
 
+/// What a linear subspace recipe fits.
 template <class Scalar>
 class LinearProjection {
  public:
@@ -24,7 +25,9 @@ class LinearProjection {
   }
 
   [[nodiscard]] Index dimension() const { return basis_.cols(); }
+  /// Is taken off each sample.
   [[nodiscard]] const Vector<Scalar>& mean() const { return mean_; }
+  /// W, with one direction in each column.
   [[nodiscard]] const Matrix<Scalar>& basis() const { return basis_; }
 
   [[nodiscard]] Matrix<Scalar> project(const MatrixView<Scalar>& samples,

@@ -13,13 +13,15 @@
 
 namespace lineament {
 
+/// What `NoveltyPca` fits.
 template <class Scalar>
 class NoveltyModel {
  public:
   static constexpr bool affine = true;
 
+  /// What `examine` gives.
   struct Examined {
-    Matrix<Scalar> coordinates;
+    Matrix<Scalar> coordinates;  ///< As `project` gives them.
 
     /// The log of each sample's squared Mahalanobis distance, as a z-score among the training samples.
     Vector<Scalar> novelty;
@@ -32,7 +34,9 @@ class NoveltyModel {
         precisions_(std::move(precisions)),
         centre_(centre),
         spread_(spread) {
-    detail::require(precisions_.size() == dimension() + 1 && precisions_.minCoeff() > 0 && spread > 0,
+    detail::require(precisions_.size() == dimension() + 1 &&
+                        *std::min_element(precisions_.data(), precisions_.data() + precisions_.size()) > 0 &&
+                        spread > 0,
                     "expected ", dimension() + 1, " precisions and a spread, all above 0");
   }
 
@@ -43,6 +47,7 @@ class NoveltyModel {
     return projection_.project(samples, policy);
   }
 
+  /// The coordinates of each sample, and how unlike the training samples it is.
   [[nodiscard]] Examined examine(const MatrixView<Scalar>& samples, const Execution& policy = {}) const {
     Examined result{project(samples, policy),
                     kernels::squared_norms(kernels::offsets(samples, projection_.mean()))};
@@ -74,7 +79,7 @@ class NoveltyModel {
 
 /// The projection is kept in 8 bits.
 struct NoveltyPca {
-  Pca pca{};
+  Pca pca{};  ///< Chooses the subspace.
 
   static std::string tag() { return "novelty-pca"; }
 

@@ -15,17 +15,17 @@ namespace lineament {
 /// Every training sample again, after one kind of degradation.
 template <class Scalar>
 struct Nuisance {
-  Matrix<Scalar> samples;
+  Matrix<Scalar> samples;  ///< In the order of the clean ones.
 
   /// What the changes add to the scatter within classes: so many times their second moment, and so many times
   /// that of their mean. The mean change is what makes strangers who share a degradation look alike.
   double weight = 0;
-  double shared_weight = 0;
+  double shared_weight = 0;  ///< For the mean change.
 };
 
 /// The scatter between classes is of the clean samples alone, since degraded ones would blur the classes.
 struct NuisanceLda {
-  Index components = 256;
+  Index components = 256;  ///< The most directions to keep.
 
   /// As a share of the mean variance within classes.
   double shrinkage = 0.35;

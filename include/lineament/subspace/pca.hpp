@@ -14,9 +14,11 @@
 
 namespace lineament {
 
+/// What `Pca` fits.
 template <class Scalar>
 class PcaModel : public LinearProjection<Scalar> {
  public:
+  /// There is a variance for each component.
   PcaModel(LinearProjection<Scalar> projection, Vector<Scalar> variances, Scalar total_variance)
       : LinearProjection<Scalar>(std::move(projection)),
         variances_(std::move(variances)),
@@ -61,9 +63,10 @@ class PcaModel : public LinearProjection<Scalar> {
 /// Set at most one of the options; with none, 95% of the variance is kept. No model has more components
 /// than the data has rank.
 struct Pca {
-  std::optional<Index> components = std::nullopt;
+  std::optional<Index> components = std::nullopt;  ///< How many to keep.
+  /// The share of the possible components to keep.
   std::optional<double> component_share = std::nullopt;
-  std::optional<double> variance_share = std::nullopt;
+  std::optional<double> variance_share = std::nullopt;  ///< The share of the variance to keep.
 
   static std::string tag() { return "pca"; }
 

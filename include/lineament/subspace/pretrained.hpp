@@ -4,6 +4,7 @@
 #include <concepts>
 #include <string>
 
+#include <lineament/core/diagnostics.hpp>
 #include <lineament/core/execution.hpp>
 
 namespace lineament {
@@ -15,10 +16,9 @@ struct Pretrained {
 
   static std::string tag() { return "pretrained"; }
 
+  /// A copy of the model.
   template <class Scalar>
-  requires requires(const Model fitted, Matrix<Scalar> samples) {
-    { fitted.project(samples, Execution()) } -> std::same_as<Matrix<Scalar>>;
-  }
+  requires detail::has_project<Model, Scalar, Matrix<Scalar>>
   [[nodiscard]] Model fit(const Matrix<Scalar>& /*samples*/, const Execution& /*policy*/ = {}) const {
     return model;
   }

@@ -18,6 +18,7 @@ class TwoDPcaModel {
  public:
   static constexpr bool affine = true;
 
+  /// `axes` has one in each column.
   TwoDPcaModel(Plane<Scalar> mean, const Matrix<Scalar>& axes) : mean_(std::move(mean)) {
     detail::require(mean_.size() > 0 && axes.cols() > 0 && axes.rows() == mean_.cols(), "expected axes of ",
                     mean_.cols(), " values, got a ", axes.rows(), " by ", axes.cols(), " matrix");
@@ -25,6 +26,7 @@ class TwoDPcaModel {
   }
 
   [[nodiscard]] Index dimension() const { return mean_.rows() * axes_.rows(); }
+  /// The mean training image.
   [[nodiscard]] const Plane<Scalar>& mean() const { return mean_; }
 
   /// W, with orthonormal columns.
@@ -69,7 +71,7 @@ class TwoDPcaModel {
 
 /// The axes are the leading eigenvectors of the sum of (X - mean)^T (X - mean), and no more than its rank.
 struct TwoDPca {
-  Index axes = 4;
+  Index axes = 4;  ///< The most to keep.
 
   static std::string tag() { return "2dpca"; }
 

@@ -14,6 +14,7 @@
 
 namespace lineament::baselines {
 
+/// Super-resolution that learns from the faces as they are.
 template <class Regress>
 SuperResolution<Regress> unaugmented(Regress regressor) {
   return {.regressor = std::move(regressor), .views = {Jitter{}}};

@@ -9,7 +9,7 @@ namespace lineament {
 
 /// A Gaussian lens, then the mean over each pixel's area, then independent Gaussian noise.
 struct Camera {
-  Size size{8, 8};
+  Size size{8, 8};  ///< Of what it sees.
 
   /// The lens's sigma, in the camera's own pixels.
   double blur = 0;
@@ -17,6 +17,7 @@ struct Camera {
   /// The noise's standard deviation, where white is 1.
   double noise = 0.004;
 
+  /// What it sees of the face.
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> capture(const Plane<Scalar>& face, Random& random) const {
     require_image_size(size);

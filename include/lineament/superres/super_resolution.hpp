@@ -15,9 +15,11 @@
 
 namespace lineament {
 
+/// What `SuperResolution` fits.
 template <class Scalar, class Map>
 class SuperResolutionModel {
  public:
+  /// The map takes images of the low size to those of the high one.
   SuperResolutionModel(Size low, Size high, Map map) : low_(low), high_(high), map_(std::move(map)) {
     require_image_size(low);
     require_image_size(high);
@@ -54,13 +56,13 @@ class SuperResolutionModel {
 /// so it can stand first in any pipeline over images.
 template <class Regress>
 struct SuperResolution {
-  Regress regressor{};
-  Camera camera{};
-  Size high{48, 64};
+  Regress regressor{};  ///< Learns the map.
+  Camera camera{};      ///< Makes the small partner of each face.
+  Size high{48, 64};    ///< The size of the result.
 
   /// Each face gives a pair for each view, or for as many as keep the pairs within `most_pairs`.
   std::vector<Jitter> views = jitters();
-  Index most_pairs = 4000;
+  Index most_pairs = 4000;  ///< The most to train on.
 
   /// For the camera's noise.
   std::uint64_t seed = 0;

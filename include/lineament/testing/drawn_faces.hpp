@@ -161,12 +161,13 @@ inline Shape draw_points(Index person, Index photo, Size size = {92, 112}, std::
 /// A set of them. Person n is called "synthetic-n".
 struct DrawnFaces {
   Index people = 20;
-  Index photos = 5;
-  Index first_person = 0;
-  Index first_photo = 0;
-  Size size{92, 112};
+  Index photos = 5;        ///< Of each person.
+  Index first_person = 0;  ///< The number of the first.
+  Index first_photo = 0;   ///< The number of each person's first photo.
+  Size size{92, 112};      ///< Of each image.
   std::uint64_t seed = 0;
 
+  /// The faces, with their names.
   [[nodiscard]] Faces draw() const {
     Faces faces;
     for (Index person = first_person; person < first_person + people; ++person) {

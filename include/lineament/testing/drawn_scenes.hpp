@@ -14,13 +14,13 @@ namespace lineament::testing {
 
 /// Somebody in a scene.
 struct Figure {
-  Index person = 0;
-  Point centre{};
+  Index person = 0;   ///< Their number.
+  Point centre{};     ///< In the scene's pixels.
   double width = 92;  // of the whole drawing, which is a little wider than the head
   double tilt = 0;    // in radians
-  Index photo = 0;
+  Index photo = 0;    ///< Which of their photos is shown.
 
-  static constexpr Size drawn{138, 168};
+  static constexpr Size drawn{138, 168};  ///< The size at which a head is drawn, before it is placed.
 
   /// From the pixels of the drawing to those of the scene.
   [[nodiscard]] Similarity place() const {
@@ -28,17 +28,21 @@ struct Figure {
            Similarity{Point{} - centre_of(drawn)};
   }
 
+  /// Its landmarks, in the scene.
   [[nodiscard]] Shape points() const { return place()(draw_points(person, photo, drawn)); }
+  /// The box that a detector should find.
   [[nodiscard]] Box box() const { return box_of(Anatomy::of(points()).pose()); }
 };
 
+/// A synthetic photo of some drawn people.
 struct DrawnScene {
-  Size size{640, 480};
-  std::vector<Figure> figures{};
+  Size size{640, 480};            ///< In pixels.
+  std::vector<Figure> figures{};  ///< The people in it.
 
   /// For the clutter.
   std::uint64_t seed = 0;
 
+  /// The photo.
   [[nodiscard]] Image draw() const {
     Plane<float> scene = clutter();
     for (const Figure& figure : figures) paste(figure, scene);

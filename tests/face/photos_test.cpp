@@ -4,6 +4,8 @@
 #include <lineament/face/nodal.hpp>
 #include <lineament/face/portraits.hpp>
 #include <lineament/face/tracker.hpp>
+#include <lineament/features/gradients.hpp>
+#include <lineament/features/joined.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 

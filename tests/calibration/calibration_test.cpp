@@ -12,7 +12,7 @@ namespace calibration_test {
 
 using lm::Index;
 
-TEST_SUITE_BEGIN("gallery");
+TEST_SUITE_BEGIN("calibration");
 
 namespace {
 
@@ -67,6 +67,8 @@ TEST_CASE("a pipeline over vectors names its people, and refuses other lengths")
       lm::train(recipe, lm::Labelled<lm::Matrix<double>>{all.samples.leftCols(80),
                                                          {all.people.begin(), all.people.begin() + 80}});
   CHECK(gallery.identify(all.samples.col(83)).person == all.people[83]);
+  CHECK(gallery.thresholds().values().size() == 1);
+  CHECK(gallery.thresholds()[lm::Condition::side_8] == gallery.thresholds()[lm::Condition::clear]);
   CHECK_FAILS(InputError, "samples of 120 values, got 7", gallery.identify(lm::Vector<double>::Ones(7)));
 }
 
