@@ -77,7 +77,8 @@ TEST_CASE_TEMPLATE("nearest neighbours keep the laws", Metric, lm::Euclidean, lm
 
 TEST_CASE("the law check names the laws that a matcher breaks, and no others") {
   CHECK(lm::testing::check_matcher(Careless{}) ==
-        "NaN or infinity in a sample is an InputError\nforgetting a person moves the later ones down\n");
+        "FAILED: expected that NaN or infinity in a sample is an InputError\n"
+        "FAILED: expected that forgetting a person moves the later ones down\n");
 }
 
 TEST_CASE("a person's score is that of their nearest template") {

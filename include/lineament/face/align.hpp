@@ -123,15 +123,13 @@ Image framed(const ImageView& photo, const Similarity& eyes, const Framing& fram
   detail::require(eyes.scale() >= 1 && eyes.scale() + eyes.origin.length() <= 4 * max_image_side,
                   "expected eyes near the image and at least a pixel apart, got ", eyes.scale());
   const Size size = framing.size_at(std::lround(eyes.scale() / framing.eye_distance));
-  const double pixel = 1 / (framing.eye_distance * static_cast<double>(size.width));  // in eye distances
-  const Similarity place =
-      eyes *
-      Similarity::of({0, pixel * (0.5 - framing.eye_height) * static_cast<double>(size.height)}, pixel);
+  const Similarity to_photo = eyes * framing.eyes_in(size).inverse();
+  const Similarity place = to_photo * Similarity{centre_of(size)};
   const Cutout cutout(photo, box_of(place * Similarity::of({}, 2 * centre_of(size).length() + 2)),
                       1.25 / place.scale());
   const Plane<float> face = cutout.view(place, size);
   if (framing != Framing::loose()) return evenly_lit(face);
-  return detail::black_outside(to_image(face), place * Similarity{Point{} - centre_of(size)}, photo.size());
+  return detail::black_outside(to_image(face), to_photo, photo.size());
 }
 
 Image reframed(const ImageView& face, const Framing& from, const Framing& to) {

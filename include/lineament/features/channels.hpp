@@ -172,8 +172,9 @@ class Channels {
   }
 
   Size size_;
-  Vector<float>
-      memory_;  // the cells, the phases and the gains: one block for the next level of a pyramid to reuse
+  /// The cells, and then all that they are made from. It is one block, so that the next image can reuse it
+  /// whole.
+  Vector<float> memory_;
 };
 
 #if LINEAMENT_DEFINITIONS
@@ -197,30 +198,32 @@ void Channels::pool_directions(const Phases& phases, const float* gains) {
 
 Channels::Channels(const Plane<float>& image, Index margin)
     : size_{image.cols() / 2 + 2 * margin, image.rows() / 2 + 2 * margin},
-      memory_(cell_floats() + Phases::floats_for(size_) + size_.area()) {
+      memory_(cell_floats() + Phases::floats_for(size_) + 5 * size_.area()) {
   detail::require(size_.area() >= block, "expected an image of at least ", block, " cells, got ", size_);
   const Phases phases(image, margin, size_, memory_.data() + cell_floats());
-  Plane<float> tones(size_.height, size_.width);
-  Plane<float> slopes(size_.height, size_.width);
-  kernels::dispatch([pixels = phases.from(0), area = size_.area(), tone = tones.data(),
-                     slope = slopes.data()]() LINEAMENT_KERNEL {
+  const auto plane = [&](Index number) { return memory_.data() + memory_.size() - number * size_.area(); };
+  float* const tones = plane(1);
+  float* const slopes = plane(2);
+  float* const contrast = plane(3);
+  float* const surround = plane(4);
+  float* const gains = plane(5);
+  kernels::dispatch([pixels = phases.from(0), area = size_.area(), tone = tones,
+                     slope = slopes]() LINEAMENT_KERNEL {
     kernels::overlapping_loop<16>(area, [=](Index i) LINEAMENT_KERNEL {
       tone[i] = pixels.total(i);
       slope[i] = pixels.sum(i, [](float x, float y) LINEAMENT_KERNEL { return std::abs(x) + std::abs(y); });
     });
   });
-  const Plane<float> contrast = Smooth{2}.filter(slopes);
-  const Plane<float> surround = Smooth{2}.filter(tones);
-  float* const gains = memory_.data() + memory_.size() - size_.area();
-  kernels::dispatch([area = size_.area(), gain = gains, tone = tones.data(), around = surround.data(),
-                     nearby = contrast.data(), slope = slopes.data(), out = channel(directions)]()
-                        LINEAMENT_KERNEL {
-                          kernels::overlapping_loop<block>(area, [=](Index i) LINEAMENT_KERNEL {
-                            gain[i] = 1 / (nearby[i] + least_slope + least_contrast * std::abs(around[i]));
-                            out[i] = level(30 * gain[i] * slope[i]);
-                            out[area + i] = level(middle + 20 * gain[i] * (tone[i] - around[i]));
-                          });
-                        });
+  Smooth{2}.filter_into(slopes, size_, contrast);
+  Smooth{2}.filter_into(tones, size_, surround);
+  kernels::dispatch([area = size_.area(), gain = gains, tone = tones, around = surround, nearby = contrast,
+                     slope = slopes, out = channel(directions)]() LINEAMENT_KERNEL {
+    kernels::overlapping_loop<block>(area, [=](Index i) LINEAMENT_KERNEL {
+      gain[i] = 1 / (nearby[i] + least_slope + least_contrast * std::abs(around[i]));
+      out[i] = level(30 * gain[i] * slope[i]);
+      out[area + i] = level(middle + 20 * gain[i] * (tone[i] - around[i]));
+    });
+  });
   pool_directions(phases, gains);
   std::fill_n(channel(varying), size_.area() + kernels::fern_overrun, middle);
 }

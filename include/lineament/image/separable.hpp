@@ -11,6 +11,11 @@
 
 namespace lineament::detail {
 
+struct AsSummed {
+  template <class Values>
+  LINEAMENT_KERNEL void operator()(Values& /*sums*/, Index /*x*/) const {}
+};
+
 /// out[x] = the sum over the taps of weights[tap] * in[tap * stride + x].
 template <class Scalar>
 struct Mix {
@@ -20,24 +25,24 @@ struct Mix {
   Index taps;
 
   /// finish(sums, x) may change the sums from x on, before they are stored.
-  template <class Isa, class... Finish>
-  LINEAMENT_KERNEL void into(Isa /*isa*/, Scalar* out, Index width, Finish... finish) const {
+  template <class Isa, class Finish = AsSummed>
+  LINEAMENT_KERNEL void into(Isa /*isa*/, Scalar* out, Index width, Finish finish = {}) const {
     constexpr int lanes = Isa::template lanes<Scalar>;
     Index x = 0;
     if (width < lanes) {
-      for (; x < width; x += 2) stretch<1>(out, x, width, std::make_index_sequence<2>{}, finish...);
+      for (; x < width; x += 2) stretch<1>(out, x, width, std::make_index_sequence<2>{}, finish);
       return;
     }
     for (; x + 2 * lanes < width; x += 4 * lanes)
-      stretch<lanes>(out, x, width, std::make_index_sequence<4>{}, finish...);
-    if (x < width) stretch<lanes>(out, x, width, std::make_index_sequence<2>{}, finish...);
+      stretch<lanes>(out, x, width, std::make_index_sequence<4>{}, finish);
+    if (x < width) stretch<lanes>(out, x, width, std::make_index_sequence<2>{}, finish);
   }
 
  private:
   /// Several independent sums from x on. Those that would pass the end overlap the ones before.
-  template <int Lanes, std::size_t... I, class... Finish>
+  template <int Lanes, std::size_t... I, class Finish>
   LINEAMENT_KERNEL void stretch(Scalar* out, Index x, Index width, std::index_sequence<I...> /*sums*/,
-                                Finish... finish) const {
+                                Finish finish) const {
     struct Sum {
       Index first;
       kernels::Pack<Scalar, Lanes> values = {};
@@ -49,7 +54,7 @@ struct Mix {
        ...);
     }
     const auto put = [=](Sum& sum) LINEAMENT_KERNEL {
-      (finish(sum.values, sum.first), ...);
+      finish(sum.values, sum.first);
       kernels::store(sum.values, out + sum.first);
     };
     (put(sums[I]), ...);

@@ -21,17 +21,23 @@ struct Smooth {
 
   template <class Scalar>
   [[nodiscard]] Plane<Scalar> filter(const Plane<Scalar>& image) const {
+    Plane<Scalar> result(image.rows(), image.cols());
+    filter_into(image.data(), {image.cols(), image.rows()}, result.data());
+    return result;
+  }
+
+  /// The same, from one buffer of the caller's to another.
+  template <class Scalar>
+  void filter_into(const Scalar* in, Size size, Scalar* out) const {
     detail::require(sigma >= 0 && sigma <= max_image_side, "expected a sigma from 0 to ", max_image_side,
                     ", got ", sigma);
-    require_image_size({image.cols(), image.rows()});
-    if (sigma == 0) return image;
-
-    const auto reach =
-        std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(image.rows(), image.cols()));
+    require_image_size(size);
+    if (sigma == 0) return static_cast<void>(std::copy_n(in, size.area(), out));
+    const auto reach = std::min(static_cast<Index>(std::ceil(3 * sigma)), std::max(size.height, size.width));
     Vector<Scalar> bell(2 * reach + 1);
     for (Index i = 0; i < bell.size(); ++i)
       bell[i] = static_cast<Scalar>(std::exp(-0.5 * std::pow(static_cast<double>(i - reach) / sigma, 2)));
-    return convolve(image, bell);
+    convolve(in, size, bell, out);
   }
 
   void save(Writer& out) const { out.write(sigma); }
@@ -52,16 +58,15 @@ struct Smooth {
   /// Down into a line with zeros at both ends, and then along it. The passes are four rows apart, so that
   /// the second does not wait for the stores of the first.
   template <class Scalar>
-  static Plane<Scalar> convolve(const Plane<Scalar>& image, const Vector<Scalar>& bell) {
+  static void convolve(const Scalar* in, Size size, const Vector<Scalar>& bell, Scalar* out) {
     constexpr Index band = 4;
     const Index reach = bell.size() / 2;
-    const Vector<Scalar> row_gains = edge_gains(bell, image.rows());
-    const Vector<Scalar> column_gains = edge_gains(bell, image.cols());
-    Plane<Scalar> lines = Plane<Scalar>::Zero(band, image.cols() + 2 * reach);
-    Plane<Scalar> result(image.rows(), image.cols());
-    kernels::dispatch([reach, in = image.data(), out = result.data(), rows = image.rows(),
-                       width = image.cols(), weights = bell.data(), down = row_gains.data(),
-                       across = column_gains.data(), padded = lines.data()](auto isa) LINEAMENT_KERNEL {
+    const Vector<Scalar> row_gains = edge_gains(bell, size.height);
+    const Vector<Scalar> column_gains = edge_gains(bell, size.width);
+    Plane<Scalar> lines = Plane<Scalar>::Zero(band, size.width + 2 * reach);
+    kernels::dispatch([reach, in, out, rows = size.height, width = size.width, weights = bell.data(),
+                       down = row_gains.data(), across = column_gains.data(),
+                       padded = lines.data()](auto isa) LINEAMENT_KERNEL {
       const auto line = [=](Index y) LINEAMENT_KERNEL { return padded + y % band * (width + 2 * reach); };
       for (Index first = 0; first < rows; first += band) {
         const Index end = std::min(first + band, rows);
@@ -82,7 +87,6 @@ struct Smooth {
         }
       }
     });
-    return result;
   }
 };
 
