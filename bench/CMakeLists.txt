@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(OpenCV QUIET COMPONENTS core imgproc face ml objdetect)
 
-add_executable(lineament_bench recognisers.cpp parts.cpp photos.cpp search.cpp stages.cpp)
+add_executable(lineament_bench recognisers.cpp linkage.cpp parts.cpp photos.cpp search.cpp stages.cpp)
 set_target_properties(lineament_bench PROPERTIES UNITY_BUILD ${LINEAMENT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(lineament_bench PRIVATE ../tests)
 target_link_libraries(lineament_bench PRIVATE lineament_methods benchmark::benchmark_main)

@@ -1,6 +1,7 @@
 // Everything that needs only Eigen, apart from the opt-in recipes/any_recogniser.hpp and testing/.
 #pragma once
 
+#include <lineament/cluster/average_linkage.hpp>
 #include <lineament/detect/given.hpp>
 #include <lineament/eval/fidelity.hpp>
 #include <lineament/eval/summary.hpp>

@@ -1,8 +1,10 @@
+#include <lineament/cluster/average_linkage.hpp>
 #include <lineament/cluster/kmeans.hpp>
 #include <lineament/cluster/som.hpp>
 #include <lineament/testing/laws.hpp>
 
 #include "support/checks.hpp"
+#include "support/property.hpp"
 
 namespace cluster_test {
 
@@ -129,6 +131,127 @@ TEST_CASE("one far sample among very many gets a centre") {
   lm::Matrix<float> samples = lm::Random(0).normal(2, 20'000);
   samples(0, 777) = 1e4F;
   CHECK(lm::KMeans{.clusters = 3, .iterations = 0}.fit(samples).centres().maxCoeff() == 1e4F);
+}
+
+/// Samples of so many groups in turn. Two of one group have a cosine of about `alike`.
+template <class Scalar = float>
+Matrix<Scalar> grouped(Index length, Index count, Index groups, double alike, std::uint64_t seed = 0) {
+  lm::Random random(seed);
+  const Matrix<double> centres = std::sqrt(alike) * random.normal<double>(length, groups);
+  Matrix<double> samples = std::sqrt(1 - alike) * random.normal<double>(length, count);
+  for (Index i = 0; i < count; ++i) samples.col(i) += centres.col(i % groups);
+  return samples.cast<Scalar>();
+}
+
+/// Follows the merges on the matrix of all cosines, as plain UPGMA would. Returns the most by which one falls
+/// short of the best pair or misstates its similarity, or by which they pass or stop short of the limit.
+double upgma_error(Matrix<double> samples, const std::vector<lm::Merge>& merges, double least) {
+  constexpr double none = -2;
+  for (auto sample : samples.colwise()) sample.normalize();
+  Matrix<double> cosines = times(samples.transpose(), samples);
+  cosines.diagonal().setConstant(none);
+  lm::Vector<double> sizes = lm::Vector<double>::Ones(samples.cols());
+  std::vector<Index> columns = lm::detail::numbers_from(0, samples.cols());
+  double error = 0;
+  for (const lm::Merge& merge : merges) {
+    const Index a = lm::detail::at(columns, merge.first);
+    const Index b = lm::detail::at(columns, merge.second);
+    error = std::max({error, cosines.maxCoeff() - cosines(a, b), std::abs(merge.similarity - cosines(a, b)),
+                      least - cosines(a, b)});
+    const lm::Vector<double> mean =
+        (sizes[a] * cosines.col(a) + sizes[b] * cosines.col(b)) / (sizes[a] + sizes[b]);
+    cosines.col(a) = mean;
+    cosines.row(a) = mean;
+    cosines.col(b).setConstant(none);
+    cosines.row(b).setConstant(none);
+    cosines(a, a) = none;
+    sizes[a] += sizes[b];
+    columns.push_back(a);
+  }
+  return std::max(error, cosines.maxCoeff() - least);
+}
+
+TEST_CASE_TEMPLATE("average linkage keeps the laws", Scalar, float, double) {
+  CHECK(lm::testing::check_clusterer<Scalar>(lm::AverageLinkage{}) == "");
+  CHECK(lm::testing::check_clusterer<Scalar>(lm::AverageLinkage{.least_similarity = 0.95}) == "");
+}
+
+TEST_CASE_TEMPLATE("average linkage agrees with plain UPGMA", Scalar, float, double) {
+  check_property([] {
+    const Index length = any_from(1, 70);
+    const Index count = any_from(1, 150);
+    const Index groups = any_from(1, 12);
+    const double alike = *rc::gen::element(0.0, 0.4, 0.75, 0.99, 0.99999, 1.0);
+    const double least = *rc::gen::element(-1.0, 0.0, 0.2, 0.7, 0.99);
+    Matrix<Scalar> samples =
+        grouped<Scalar>(length, count, groups, alike, *rc::gen::arbitrary<std::uint64_t>());
+    samples.leftCols(std::min(count, any_from(0, 2))).setZero();
+    RC_ASSERT(upgma_error(wide(samples), lm::average_linkage(samples, least), least) <
+              tolerance<Scalar> / 10);
+  });
+}
+
+TEST_CASE("average linkage agrees with plain UPGMA when a few samples are the nearest to all") {
+  Matrix<float> samples = lm::Random(0).normal(64, 300);
+  samples.row(0) = lm::Vector<float>::LinSpaced(300, 2, 40);
+  on_every_instruction_set(
+      [&] { CHECK(upgma_error(wide(samples), lm::average_linkage(samples, 0), 0) < 1e-5); });
+}
+
+TEST_CASE("average linkage finds groups of any tightness among thousands, on any number of threads") {
+  lm::ThreadPool pool(3);
+  std::vector<Index> groups = lm::detail::numbers_from(0, 4000);
+  for (Index& group : groups) group %= 20;
+  for (const double alike : {0.85, 0.9999, 1 - 1e-9, 1.0}) {
+    const Matrix<float> samples = grouped(64, 4000, 20, alike);
+    const auto model = lm::AverageLinkage{}.fit(samples);
+    CHECK(model.labels() == groups);
+    CHECK(model.assign(samples) == groups);
+    CHECK(lm::average_linkage(samples, 0.5, lm::Threads(pool)) == model.merges());
+  }
+}
+
+TEST_CASE("average linkage agrees with a case worked on paper") {
+  const Matrix<double> samples{{-1, 3, 0, 8, 2, 0}, {0, 4, 0, 6, 0, 0}};
+  const auto model = lm::load<lm::Dendrogram<double>>(lm::to_bytes(lm::AverageLinkage{}.fit(samples)));
+  REQUIRE(model.merges().size() == 2);
+  CHECK(model.merges()[0] == lm::Merge{1, 3, model.merges()[0].similarity});
+  CHECK(model.merges()[1] == lm::Merge{4, 6, model.merges()[1].similarity});
+  CHECK(model.merges()[0].similarity == doctest::Approx(0.96));
+  CHECK(model.merges()[1].similarity == doctest::Approx(0.7));
+  CHECK(model.labels() == std::vector<Index>{0, 1, 2, 1, 1, 3});
+  CHECK(relative_error(model.centres().col(1), lm::Vector<double>{{2.4, 1.4}}.normalized()) < 1e-12);
+  CHECK(model.assign(Matrix<double>{{-1e-3, 0}, {1e-4, 1}}) == std::vector<Index>{0, 1});
+}
+
+TEST_CASE("average linkage joins copies at a limit of 1, refuses bad input, and can be stopped") {
+  const Matrix<float> samples = grouped(8, 30, 3, 1);
+  CHECK(lm::AverageLinkage{1}.fit(samples).centres().cols() == 3);
+  CHECK_FAILS(InputError, "from -1 to 1, got 1.5", lm::AverageLinkage{1.5}.fit(samples));
+  CHECK_FAILS(InputError, "from -1 to 1", lm::average_linkage(samples, std::nan("")));
+  CHECK_FAILS(InputError, "expected samples to fit to", lm::AverageLinkage{}.fit(Matrix<float>(4, 0)));
+
+  struct StopsAtFirstSearch : lm::Serial {
+    std::stop_source* source;
+    void ran_on_host(std::int64_t /*terms*/) const { source->request_stop(); }
+  };
+  std::stop_source source;
+  const lm::Execution policy = lm::Execution(StopsAtFirstSearch{{}, &source}).until(source.get_token());
+  CHECK_THROWS_AS(static_cast<void>(lm::average_linkage(samples, 0.5, policy)), lm::Cancelled);
+}
+
+TEST_CASE("a merge stands only if those below it do") {
+  const std::vector<lm::Merge> merges{{1, 3, 0.9}, {0, 4, 0.8}, {2, 5, 0.7}, {6, 7, 0.6}};
+  const auto without = [&](Index fallen) {
+    return lm::cluster_labels(5, merges, [&](Index merge) { return merge != fallen; });
+  };
+  CHECK(lm::cluster_labels(5, merges) == std::vector<Index>{0, 0, 0, 0, 0});
+  CHECK(without(0) == std::vector<Index>{0, 1, 2, 3, 0});
+  CHECK(without(1) == std::vector<Index>{0, 1, 1, 1, 2});
+  CHECK(without(3) == std::vector<Index>{0, 1, 1, 1, 0});
+  CHECK(lm::cluster_labels(0, {}).empty());
+  CHECK_FAILS(InputError, "merge 0 to join two clusters", lm::cluster_labels(3, merges));
+  CHECK_FAILS(InputError, "got 1 and 2", lm::cluster_labels(3, std::vector<lm::Merge>{{0, 1, 1}, {1, 2, 1}}));
 }
 
 TEST_SUITE_END();
