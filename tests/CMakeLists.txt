@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
 set(suites core execution serial kernels image features cluster regress subspace match pipeline superres detect
-           detector_training calibration gallery face photos eval recipes default models real_sets io fpga)
+           detector_training calibration gallery face photos eval recipes default models real_sets io video fpga)
 if(TARGET lineament_program)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>")

@@ -17,7 +17,7 @@ case $preset in
 esac
 
 # shellcheck disable=SC2086 # one word for each package
-cmake/install_packages.sh doctest-dev librapidcheck-dev libbenchmark-dev git $more
+cmake/install_packages.sh doctest-dev librapidcheck-dev libbenchmark-dev ffmpeg git $more
 cmake --preset "$preset" "$@"
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)"
