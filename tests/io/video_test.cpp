@@ -186,7 +186,7 @@ TEST_CASE("what is not a video is refused by name") {
   CHECK_FAILS(FileError, "a?b.mp4: cannot open it: No such file", lm::Video(folder / "a\nb.mp4"));
   CHECK_FAILS(FileError, "expected a video, got a folder", lm::Video(folder.path()));
   CHECK_FAILS(FileError, "/dev/video9999: cannot open it: there is no such camera", lm::Video("9999"));
-  CHECK_FAILS(FileError, "a.bad: it is not a video", lm::Video(folder.write("a.bad", "words")));
+  CHECK_FAILS(FileError, "a.mp4: it is not a video", lm::Video(folder.write("a.mp4", "words")));
   CHECK_FAILS(FileError, "got text", lm::Video(folder.write("a.txt", std::string(5000, 'a'))));
   CHECK_FAILS(FileError, "it has no frame",
               lm::Video(folder.write("a.y4m", "YUV4MPEG2 W4 H4 F25:1 Cmono\n")));
@@ -224,7 +224,7 @@ TEST_CASE("a connection that closes midway is a cut") {
     const std::string part = bytes.substr(0, bytes.size() * 2 / 3 | 1);
     const std::string header =
         lm::detail::text("HTTP/1.1 200 OK\r\nContent-Length: ", bytes.size(), "\r\n\r\n");
-    CHECK(frames_of("tcp://" + Server(bytes).host).size() == 20);
+    CHECK(frames_of("http://" + Server("HTTP/1.0 200 OK\r\n\r\n" + bytes).host).size() == 20);
     CHECK(view_all("tcp://" + Server(part).host).fault == Mention{"cut short after"});
     CHECK(view_all("http://" + Server(header + part).host).fault == Mention{"cut short after"});
   }

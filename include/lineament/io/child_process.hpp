@@ -55,9 +55,6 @@ class ChildProcess {
     }
     require<MissingProgram>(error != ENOENT, "cannot find ", arguments[0]);
     require<FileError>(error == 0, "cannot run ", arguments[0], ": ", std::generic_category().message(error));
-#ifdef F_SETPIPE_SZ
-    ::fcntl(output_.number(), F_SETPIPE_SZ, 1 << 20);  // only for speed, so it may fail
-#endif
   }
 
   ChildProcess(const ChildProcess&) = delete;

@@ -23,6 +23,7 @@
 #include <lineament/core/text.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/io/child_process.hpp>
+#include <lineament/serial/files.hpp>
 
 namespace lineament {
 
@@ -104,6 +105,7 @@ class VideoSource {
                          path.starts_with("/dev/video") ? "there is no such camera" : error.message());
       require<FileError>(!fs::is_directory(status), name, ": expected a video, got a folder");
       if (fs::is_regular_file(status)) file = path;
+      if (!file.empty()) blaming(name, [&] { open_file(file); });
       if (fs::is_character_file(status)) ending = "the camera has stopped";
       address = ending.empty() ? "file:" + path : path;
       options = ending.empty() ? "-protocol_whitelist file" : "-f v4l2";
@@ -156,6 +158,7 @@ struct VideoLog {
   std::string complaint;     // the one that shows a cut, or else the first
   bool cut = false;
   bool lacks_video = false;
+  bool unsized = false;           // HTTP without a length, whose every end FFmpeg takes for a failure
   std::int64_t bytes_read = 0;    // 0 if FFmpeg went to and fro
   std::int64_t packet_bytes = 0;  // of the video stream
   std::int64_t packets = 0;
@@ -190,9 +193,11 @@ struct VideoLog {
     const bool names_input = words.starts_with(address) && words.substr(address.size()).starts_with(": ");
     if (names_input) words.remove_prefix(address.size() + 2);
     lacks_video = lacks_video || contains(words, "matches no streams");
-    cut = (names_input && !format.empty()) || words.starts_with("Error during demuxing") ||
-          words.starts_with("File ended prematurely") || words.starts_with("Stream ends prematurely") ||
-          words.starts_with("moov atom not found") || words.ends_with(": partial file");
+    const bool failed = (names_input && !format.empty()) || words.starts_with("Error during demuxing") ||
+                        words.starts_with("Stream ends prematurely");
+    unsized = unsized || words.ends_with("should be 18446744073709551615");
+    cut = (failed && !unsized) || words.starts_with("File ended prematurely") ||
+          words.ends_with(": partial file");
     if (cut || complaint.empty()) complaint = words;
   }
 };
@@ -324,7 +329,9 @@ class Video {
             "no frame can be read; an MP4 can be streamed only if its index comes first", words);
     require(!detail::is_cut_short(log_, source_.file), "it is cut short", after, log_.cut ? words : "");
     require(!log_.format.empty(),
-            source_.file.empty() ? "cannot open it as a video" : "it is not a video that can be read", words);
+            source_.file.empty() ? "cannot open it as a video"
+                                 : "it is not a video, or has lost its header or index",
+            words);
     require(count_ > 0, "it has no frame that can be read", words);
     require(decoder_.succeeded(), "FFmpeg failed", after, words);
   }
