@@ -1,11 +1,10 @@
 #include "answers.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <string>
 #include <utility>
-
-#include <nlohmann/json.hpp>
 
 #include <lineament/io/annotate.hpp>
 
@@ -16,21 +15,9 @@
 namespace program {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-struct Outcome {
-  std::string path;
-  std::filesystem::path drawing{};
-  std::vector<Face> faces{};
-  std::optional<std::string> error{};
-  std::optional<std::int64_t> device_cycles{};
-};
-
 void draw(const Outcome& outcome, const lm::Image& image) {
   std::vector<lm::Annotation> annotations;
-  for (const auto& [place, identity] : outcome.faces)
-    annotations.push_back(
-        {place.box, identity ? identity->person.value_or("unknown") : "", !identity || identity->person});
+  for (const Face& face : outcome.faces) annotations.push_back({face.box, face.label, face.known});
   write_result(outcome.drawing, lm::annotate(image, annotations));
 }
 
@@ -64,51 +51,34 @@ void examine_together(std::span<Outcome> outcomes, const Examine& examine, Accel
   }
 }
 
-Json as_json(const Face& face) {
-  const auto [x, y, width, height] = face.place.box;
-  Json json{{"box", {x, y, width, height}}};
-  if (!face.identity) {
-    json["score"] = face.place.score;
-    for (const lm::Point point : face.place.points)
-      json["points"].push_back({std::round(10 * point.x) / 10, std::round(10 * point.y) / 10});
-    return json;
-  }
-  const lm::Identification& result = *face.identity;
-  json["person"] = result.person ? Json(*result.person) : Json();
-  if (!result.person) json["reason"] = describe(result.verdict);
-  json["candidates"] = Json::array();
-  for (const auto& [person, score] : result.candidates)
-    json["candidates"].push_back({{"person", person}, {"score", score}});
-  return json;
-}
-
-std::string as_json(const Outcome& outcome) {
+std::string json_of(const Outcome& outcome) {
   Json line{{"image", outcome.path}, {"faces", Json::array()}};
   if (outcome.error) line["error"] = *outcome.error;
   if (outcome.device_cycles) line["device_cycles"] = *outcome.device_cycles;
-  for (const Face& face : outcome.faces) line["faces"].push_back(as_json(face));
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';  // a path need not be UTF-8
+  for (const Face& face : outcome.faces)
+    line["faces"].emplace_back(Json{{"box", as_json(face.box)}}).update(face.json());
+  return line_of(line);
 }
 
-std::string as_text(const Outcome& outcome, bool crops) {
+std::string text_of(const Outcome& outcome, bool crops) {
   const std::string path = lm::printable(outcome.path);
   std::string lines = outcome.faces.empty() && !outcome.error ? path + ": no face\n" : "";
   lm::Index number = 0;
-  for (const auto& [place, identity] : outcome.faces) {
-    lines += crops ? path + ": "
-                   : text(path, " #", ++number, ", ", place.box.size(), " at ", place.box.x, ',', place.box.y,
-                          ": ");
-    if (!identity) {
-      lines += text("score ", place.score, '\n');
-      continue;
-    }
-    lines += identity->person.value_or(text("unknown (", describe(identity->verdict), ')')) + '\n';
-    for (const auto& [person, score] : identity->candidates) lines += text("  ", score, '\t', person, '\n');
+  for (const Face& face : outcome.faces) {
+    lines +=
+        crops ? path : text(path, " #", ++number, ", ", face.box.size(), " at ", face.box.x, ',', face.box.y);
+    lines += ": " + face.text() + '\n';
   }
   return lines;
 }
 
 }  // namespace
+
+Status print(const Outcome& outcome, const Arguments& arguments) {
+  if (outcome.error) say(*outcome.error);
+  std::cout << (arguments.json ? json_of(outcome) : text_of(outcome, arguments.crops));
+  return outcome.error ? failed : done;
+}
 
 Status answer_each(const Arguments& arguments, lm::Index together, const Examine& examine,
                    const lm::Execution& policy) {
@@ -129,16 +99,21 @@ Status answer_each(const Arguments& arguments, lm::Index together, const Examine
           examine_together({outcomes.begin() + from, outcomes.begin() + from + length}, examine, *accelerator,
                            policy);
         });
-        for (const Outcome& outcome : outcomes) {
-          if (outcome.error) {
-            say(*outcome.error);
-            status = failed;
-          }
-          std::cout << (arguments.json ? as_json(outcome) : as_text(outcome, arguments.crops));
-        }
+        for (const Outcome& outcome : outcomes) status = std::max(status, print(outcome, arguments));
       });
   accelerator->summarise();
   return status;
+}
+
+Status answer_each(const Arguments& arguments,
+                   const std::function<std::vector<Face>(const lm::Image&, const lm::Execution&)>& examine,
+                   const lm::Execution& policy) {
+  const auto each = [&](std::span<const lm::Image> images, const lm::Execution& chosen) {
+    std::vector<std::vector<Face>> answers;
+    for (const lm::Image& image : images) answers.push_back(examine(image, chosen));
+    return answers;
+  };
+  return answer_each(arguments, 1, each, policy);
 }
 
 }  // namespace program

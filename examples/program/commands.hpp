@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,20 @@ struct Arguments {
   std::string format = "png";
   std::string device = "cpu";
   std::string person;
+  std::string other_person;
+  /// With each folder replaced by its images.
   std::vector<std::string> images;
+  /// For each image, its path within the folder that was given, or else its name.
+  std::vector<std::filesystem::path> image_names;
+  std::string vectors;
+  std::vector<lm::Index> photo_numbers;
+  std::optional<lm::Index> face;
+  /// In place of the model's own.
+  std::optional<double> rate;
+  lm::Index least_faces = 2;
+  double patience = 1;
+  double timeout = 10;
+  bool keep_all = false;
   double false_accept = lm::default_false_accept;
   std::uint64_t seed = 0;
   lm::Index top = lm::Top{}.count;
@@ -42,6 +56,12 @@ Status detect(const Arguments& arguments, const lm::Execution& policy);
 Status train(const Arguments& arguments, const lm::Execution& policy);
 Status enrol(const Arguments& arguments, const lm::Execution& policy);
 Status forget(const Arguments& arguments, const lm::Execution& policy);
+Status rename(const Arguments& arguments, const lm::Execution& policy);
+Status merge(const Arguments& arguments, const lm::Execution& policy);
+Status embed(const Arguments& arguments, const lm::Execution& policy);
+Status compare(const Arguments& arguments, const lm::Execution& policy);
+Status group(const Arguments& arguments, const lm::Execution& policy);
+Status watch(const Arguments& arguments, const lm::Execution& policy);
 Status identify(const Arguments& arguments, const lm::Execution& policy);
 Status verify(const Arguments& arguments, const lm::Execution& policy);
 Status upscale(const Arguments& arguments, const lm::Execution& policy);

@@ -55,6 +55,15 @@ void require_some_face(const std::string& source, const lm::Faces& samples) {
           ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
 }
 
+std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::string& path,
+                                       const std::optional<lm::Framing>& framing,
+                                       const lm::Execution& policy) {
+  if (!framing) return lm::read_crops({{path, {}}}).samples;
+  const lm::Image photo = lm::read_image(path);
+  return lm::align_each(photo, finder_for(arguments, /*guess=*/false).detect(photo, policy), *framing,
+                        policy);
+}
+
 lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy) {
   lm::Image image = lm::read_image(path);

@@ -1,14 +1,17 @@
 // The command line of the program `lineament`.
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
 #include <lineament/detect/search.hpp>
-#include <lineament/image/view.hpp>
 #include <lineament/execution/threads.hpp>
+#include <lineament/image/view.hpp>
+#include <lineament/io/read_faces.hpp>
 
 #include "commands.hpp"
 #include "messages.hpp"
@@ -33,15 +36,34 @@ class CommandLine {
                         "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
         ->capture_default_str();
+    command->add_flag("--keep-all", given_.keep_all, "Keep photos that seem to show somebody else");
     add_image_options(command);
 
     command =
         add_for_person("enrol", "Add photos of a new or known person; a missing model is created", &enrol)
             ->alias("enroll");
-    command->add_option("IMAGE", given_.images, "Photos of the person")->required();
+    CLI::Option* const photos = add_images(command, "Photos of the person");
+    command->add_option("--face", given_.face, "Which face of a group photo, as detect numbers them")
+        ->check(CLI::PositiveNumber);
+    command->add_option("--vectors", given_.vectors, "What embed --json printed, in place of photos")
+        ->excludes(photos, "--face");
     add_image_options(command);
 
-    add_for_person("forget", "Erase a person's name and templates", &forget);
+    command = add_for_person("forget", "Erase a person, or only some of their photos", &forget);
+    add_images(command, "The photos to erase, or their file names");
+    command
+        ->add_option("--photo", given_.photo_numbers,
+                     "A photo to erase, as info numbers them; may be repeated")
+        ->check(CLI::PositiveNumber)
+        ->allow_extra_args(false);
+    add_image_options(command);
+
+    add_for_person("rename", "Change a person's name", &rename)
+        ->add_option("NEW", given_.other_person, "Their new name")
+        ->required();
+    add_for_person("merge", "Give a person's photos to another, and erase the first name", &merge)
+        ->add_option("INTO", given_.other_person, "The name that stays")
+        ->required();
 
     command = add("detect", "Find the faces in each image", &detect);
     add_answer_options(command);
@@ -53,14 +75,55 @@ class CommandLine {
     command->add_option("--top", given_.top, "How many candidates to list")
         ->check(CLI::Range(1, 1 << 30))
         ->capture_default_str();
+    add_rate(command);
     add_image_options(command);
 
     command = add_for_person("verify", "Say whether an image shows this person", &verify);
     command->add_option("IMAGE", given_.images, "The image")->required()->expected(1);
+    add_rate(command);
     add_image_options(command);
 
+    command = add("compare", "Say whether two photos show the same person, with no model", &compare);
+    command->add_option("IMAGE", given_.images, "The two images")->required()->expected(2);
+    command->add_flag("--json", given_.json, "Print it as JSON");
+    command
+        ->add_option("--false-accept", given_.false_accept,
+                     "The share of pairs of two people that may be called the same")
+        ->capture_default_str();
+    add_image_options(command);
+
+    command = add("embed", "Print each face's vector", &embed);
+    add_images(command, "The images")->required();
+    add_json(command);
+    add_image_options(command);
+
+    command = add("group", "Sort unlabelled photos by person", &group);
+    add_images(command, "The images")->required();
+    add_json(command);
+    command->add_option("-o,--output", given_.output,
+                        "A new folder, or a new list ending in .csv, for train to read");
+    command->add_option("--least-faces", given_.least_faces, "Somebody with fewer gets no group")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    add_image_options(command);
+
+    command = add_for_model("watch", "Say when somebody arrives in a video, is named, and leaves", &watch);
+    command->add_option("VIDEO", given_.source, "A file, a camera's number, a URL, or - for standard input")
+        ->required();
+    command->add_flag("--json", given_.json, "Print a line of JSON for each event");
+    command
+        ->add_option("--patience", given_.patience,
+                     "For how many seconds a face may be hidden within one visit")
+        ->check(CLI::Range(0.0, 3600.0))
+        ->capture_default_str();
+    command->add_option("--timeout", given_.timeout, "How many seconds to wait for a frame")
+        ->check(CLI::Range(0.01, 86400.0))
+        ->capture_default_str();
+    add_rate(command);
+    add_search_options(command);
+
     command = add_for_model("upscale", "Estimate the faces in tiny crops, with an alsr model", &upscale);
-    command->add_option("IMAGE", given_.images, "Crops of faces")->required();
+    add_images(command, "Crops of faces")->required();
     command->add_option("-o,--output", given_.output, "The folder to write them to")->required();
     command->add_option("--format", given_.format)
         ->check(CLI::IsMember({"png", "pgm"}))
@@ -83,7 +146,9 @@ class CommandLine {
                         "An HTML page to write, with curves and the worst confusions");
     add_image_options(command);
 
-    add_for_model("info", "Describe a model", &info)->add_flag("--json", given_.json, "Print it as JSON");
+    command = add_for_model("info", "Describe a model, or list one person's photos", &info);
+    command->add_option("PERSON", given_.person, "Whose photos to list");
+    command->add_flag("--json", given_.json, "Print it as JSON");
   }
 
   Status run(int count, char** words) {
@@ -96,6 +161,7 @@ class CommandLine {
       std::cerr << app_.help();
       return failed;
     }
+    list_images();
     lm::ThreadPool pool = threads_ ? lm::ThreadPool(*threads_) : lm::ThreadPool();
     const Status status = chosen_(given_, lm::Threads(pool));
     require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
@@ -145,9 +211,31 @@ class CommandLine {
     add_threads(command);
   }
 
-  void add_answer_options(CLI::App* command) {
-    command->add_option("IMAGE", given_.images, "The images")->required();
+  CLI::Option* add_images(CLI::App* command, const std::string& what) {
+    return command->add_option("IMAGE", images_or_folders_, what + ", or folders of them");
+  }
+
+  void add_json(CLI::App* command) {
     command->add_flag("--json", given_.json, "Print a line of JSON for each image");
+  }
+
+  void add_rate(CLI::App* command) {
+    command->add_option("--false-accept", given_.rate,
+                        "The share of strangers who may get a name; by default, the model's");
+  }
+
+  void list_images() {
+    for (const std::filesystem::path given : images_or_folders_) {
+      for (const std::filesystem::path& image : lm::list_images(given)) {
+        given_.images.push_back(image.string());
+        given_.image_names.push_back(image == given ? image.filename() : image.lexically_relative(given));
+      }
+    }
+  }
+
+  void add_answer_options(CLI::App* command) {
+    add_images(command, "The images")->required();
+    add_json(command);
     command->add_option("--draw", given_.output, "A folder for a copy of each image with its faces marked");
   }
 
@@ -165,6 +253,7 @@ class CommandLine {
 
   CLI::App app_{"Recognises faces with subspace and statistical methods.", "lineament"};
   Arguments given_;
+  std::vector<std::string> images_or_folders_;
   std::optional<lm::Index> threads_;
   Command chosen_ = nullptr;
 };

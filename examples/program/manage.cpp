@@ -1,18 +1,18 @@
-// The commands that change or describe a model: `enrol`, `forget` and `info`.
+// The commands that change a model: `enrol`, `forget`, `rename` and `merge`.
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
+#include <cstddef>
 #include <filesystem>
-#include <iostream>
+#include <fstream>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
-
-#include <nlohmann/json.hpp>
 
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
 #include "finder.hpp"
+#include "json.hpp"
 #include "messages.hpp"
 #include "model.hpp"
 
@@ -47,93 +47,158 @@ auto create_or_edit(const Arguments& arguments, const Change& change) {
   return edit(arguments.model, change);
 }
 
+/// From the lines that `embed --json` or `info MODEL PERSON --json` printed.
+lm::Labelled<std::vector<lm::FaceVector>> read_vectors(const Arguments& arguments) {
+  std::ifstream in(arguments.vectors, std::ios::binary);
+  require<lm::FileError>(in.is_open() && !std::filesystem::is_directory(arguments.vectors),
+                         "cannot open the file ", arguments.vectors);
+  lm::Labelled<std::vector<lm::FaceVector>> all;
+  try {
+    while ((in >> std::ws).peek() != EOF) {
+      Json line;
+      in >> line;
+      const std::string image = line.at("image");
+      const Json& faces = line.at("faces");
+      if (faces.size() != 1 || !faces.at(0).contains("embedding")) {
+        say("left out ", image, ": expected one face with a vector, got ",
+            count_of(std::ssize(faces), "face", "faces"), faces.size() == 1 ? " without" : "");
+        continue;
+      }
+      all.samples.push_back(vector_from(faces.at(0)));
+      all.people.push_back(arguments.person);
+      all.sources.push_back(image);
+    }
+  } catch (const Json::exception& error) {
+    throw lm::FileError(
+        text(arguments.vectors, ": expected what embed --json prints, in UTF-8: ", error.what()));
+  }
+  require(!all.samples.empty(), arguments.vectors, " holds no usable vector");
+  return all;
+}
+
+lm::Faces read_photos(const Arguments& arguments, const lm::AnyRecogniser& gallery,
+                      const lm::Execution& policy) {
+  const std::optional<lm::Framing> framing = alignment_for(arguments, gallery);
+  if (arguments.face) {
+    require(arguments.images.size() == 1 && !arguments.crops,
+            "expected one photo with --face, and no --crops");
+    const std::string& path = arguments.images.front();
+    std::vector<lm::Image> faces = read_every_face(arguments, path, framing, policy);
+    require(*arguments.face <= std::ssize(faces), path, " shows ",
+            count_of(std::ssize(faces), "face", "faces"), ", so it has no face ", *arguments.face);
+    return {{std::move(faces[static_cast<std::size_t>(*arguments.face - 1)])},
+            {arguments.person},
+            {path},
+            framing};
+  }
+  std::vector<lm::FaceFile> files;
+  for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
+  return read_samples(arguments, files, framing, {.least_side = gallery.quality().least_side}, policy);
+}
+
+/// Gives what to say once the model is saved.
+template <class Samples>
+std::vector<std::string> enrol_in(lm::AnyRecogniser& gallery, const lm::Labelled<Samples>& given,
+                                  const lm::Execution& policy) {
+  const std::string& person = given.people.front();
+  const lm::Labelled<lm::FaceBatch> encoded{gallery.encode(given.samples, policy), given.people,
+                                            given.sources};
+  const bool unlike = gallery.knows(person) && gallery.calibration().can_name() &&
+                      std::ranges::none_of(gallery.verify(person, encoded.samples, policy),
+                                           [](lm::Verification result) { return static_cast<bool>(result); });
+  const lm::Enrolment report = gallery.enrol(encoded, policy);
+
+  const auto source = [&](lm::Index sample) { return given.sources[static_cast<std::size_t>(sample)]; };
+  std::vector<std::string> notes;
+  for (const lm::Index sample : report.duplicates)
+    notes.push_back(text("left out ", source(sample), ": ", person, " already has that photo"));
+  notes.push_back(text("enrolled ",
+                       count_of(std::ssize(given.people) - std::ssize(report.duplicates), "photo", "photos"),
+                       " of ", person, report.new_person ? ", a new person" : ", who was already known"));
+  if (unlike)
+    notes.push_back(text("warning: none of them matches the earlier photos of ", person,
+                         "; if they show somebody else, forget those photos"));
+  for (const auto& [sample, other] : report.lookalikes)
+    notes.push_back(
+        text("warning: ", source(sample), " matches ", other.person, ", who is already enrolled"));
+  if (!gallery.calibration().can_name())
+    notes.push_back(gallery.calibration().advice() + ". Enrolling does not calibrate: train again");
+  return notes;
+}
+
+/// A file that exists is known by its content, so that a namesake is never erased for it.
+lm::Index place_of(const std::string& image, const lm::AnyRecogniser& gallery, const Arguments& arguments,
+                   const lm::Execution& policy) {
+  const std::string advice = ": list them with info, and choose one with --photo";
+  if (std::filesystem::exists(image)) {
+    for (const lm::Image& face : read_every_face(arguments, image, gallery.quality().framing, policy)) {
+      if (const std::optional<lm::Index> place = gallery.find(arguments.person, face)) return *place;
+    }
+    throw lm::InputError(text(image, " is not among the photos of ", arguments.person, advice));
+  }
+  const std::vector<std::string> sources = gallery.sources(arguments.person);
+  const std::string name = lm::printable(std::filesystem::path(image).filename().string());
+  const auto count = name.empty() ? 0 : std::ranges::count(sources, name);
+  require(count == 1, "there is no file ", image, ", and ", arguments.person, " has ",
+          count_of(count, "photo", "photos"), " of that name", advice);
+  return std::ranges::find(sources, name) - sources.begin();
+}
+
+std::vector<lm::Index> places_to_forget(const lm::AnyRecogniser& gallery, const Arguments& arguments,
+                                        const lm::Execution& policy) {
+  const lm::Index photos = std::ssize(gallery.sources(arguments.person));
+  std::vector<lm::Index> places;
+  for (const lm::Index number : arguments.photo_numbers) {
+    require(number <= photos, arguments.person, " has ", count_of(photos, "photo", "photos"),
+            ", and so no photo ", number);
+    places.push_back(number - 1);
+  }
+  for (const std::string& image : arguments.images)
+    places.push_back(place_of(image, gallery, arguments, policy));
+  return places;
+}
+
 }  // namespace
 
 Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   require_person(arguments);
-  std::vector<lm::FaceFile> files;
-  for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
-
-  lm::Faces faces;
-  std::string advice;
-  bool unlike = false;
-  const lm::Enrolment report = create_or_edit(arguments, [&](lm::AnyRecogniser& gallery) {
-    faces = read_samples(arguments, files, alignment_for(arguments, gallery),
-                         {.least_side = gallery.quality().least_side}, policy);
-    const lm::FaceBatch encoded = gallery.encode(faces.samples, policy);
-    if (gallery.knows(arguments.person) && gallery.calibration().can_name()) {
-      unlike = std::ranges::none_of(gallery.verify(arguments.person, encoded, policy),
-                                    [](lm::Verification result) { return static_cast<bool>(result); });
-    }
-    advice = gallery.calibration().advice();
-    return gallery.enrol(arguments.person, encoded, policy);
-  });
-  say("enrolled ", count_of(std::ssize(faces.samples), "photo", "photos"), " of ", arguments.person,
-      report.new_person ? ", a new person" : ", who was already known");
-  if (unlike)
-    say("warning: none of them matches the earlier photos of ", arguments.person,
-        "; if they show somebody else, forget ", arguments.person, " and enrol each again");
-  for (const auto& [sample, other] : report.lookalikes) {
-    say("warning: ", faces.sources[static_cast<std::size_t>(sample)], " matches ", other.person,
-        ", who is already enrolled");
-  }
-  if (!advice.empty()) say(advice, ". Enrolling does not calibrate: train again");
+  require(!arguments.images.empty() || !arguments.vectors.empty(), "expected photos of ", arguments.person,
+          " after the name");
+  const auto add = [&](lm::AnyRecogniser& gallery) {
+    return arguments.vectors.empty() ? enrol_in(gallery, read_photos(arguments, gallery, policy), policy)
+                                     : enrol_in(gallery, read_vectors(arguments), policy);
+  };
+  for (const std::string& note : create_or_edit(arguments, add)) say(note);
   return done;
 }
 
-Status forget(const Arguments& arguments, const lm::Execution& /*policy*/) {
-  const lm::Erasure report =
-      edit(arguments.model, [&](lm::AnyRecogniser& gallery) { return gallery.forget(arguments.person); });
-  say("erased the name and ", count_of(report.templates, "template", "templates"), " of ", arguments.person);
+Status forget(const Arguments& arguments, const lm::Execution& policy) {
+  const lm::Erasure report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+    return arguments.images.empty() && arguments.photo_numbers.empty()
+               ? gallery.forget(arguments.person)
+               : gallery.forget(arguments.person, places_to_forget(gallery, arguments, policy));
+  });
+  say(report.person_gone ? "erased the name and " : "erased ",
+      count_of(report.templates, "template", "templates"), " of ", arguments.person);
   if (report.shaped_the_fit)
     say("the fitted stages still derive from their photos: train again without them to remove that");
   return done;
 }
 
-Status info(const Arguments& arguments, const lm::Execution& /*policy*/) {
-  const auto gallery = load_model(arguments.model);
-  const std::int64_t format = std::filesystem::is_regular_file(arguments.model)
-                                  ? lm::format_version_of(arguments.model)
-                                  : lm::format_version;
-  const lm::Calibration& calibration = gallery.calibration();
-  const lm::ModelKind kind = gallery.model().kind();
-  const lm::Thresholds limits = gallery.thresholds();
-  if (arguments.json) {
-    nlohmann::ordered_json thresholds;
-    for (const lm::Condition condition : lm::conditions)
-      thresholds[std::string(lm::condition_names[condition])] = limits[condition];
-    auto people = nlohmann::ordered_json::array();
-    for (const lm::Person& person : gallery.people())
-      people.push_back({{"person", person.name}, {"templates", person.templates()}});
-    std::cout << nlohmann::ordered_json{{"format", format},
-                                        {"method", kind.method},
-                                        {"stages", kind.stages},
-                                        {"dimension", gallery.model().dimension()},
-                                        {"takes_photos", gallery.quality().framing.has_value()},
-                                        {"calibrated", calibration.can_name()},
-                                        {"false_accept", calibration.false_accept()},
-                                        {"thresholds", thresholds},
-                                        {"people", people}}
-              << '\n';
-    return done;
-  }
-  std::cout << "format:       " << format << "\nmethod:       " << kind.method
-            << "\nstages:       " << kind.stages << "\ndimension:    " << gallery.model().dimension()
-            << "\ntrained on:   " << (gallery.quality().framing ? "photos" : "crops") << '\n';
-  if (calibration.can_name()) {
-    std::cout << "false accept: " << calibration.false_accept() << "\nthresholds:\n";
-    for (const lm::Condition condition : lm::conditions) {
-      if (std::isfinite(limits[condition]))
-        std::cout << "  " << limits[condition] << " (" << lm::condition_names[condition] << ")\n";
-    }
-  } else {
-    std::cout << "uncalibrated: " << calibration.advice() << '\n';
-  }
-  std::cout << "people:       " << gallery.size() << '\n';
-  for (const lm::Person& person : gallery.people()) {
-    std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates")
-              << ")\n";
-  }
+Status rename(const Arguments& arguments, const lm::Execution& /*policy*/) {
+  say(edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+    gallery.rename(arguments.person, arguments.other_person);
+    return text("renamed ", arguments.person, " to ", arguments.other_person);
+  }));
+  return done;
+}
+
+Status merge(const Arguments& arguments, const lm::Execution& /*policy*/) {
+  say(edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+    gallery.merge(arguments.person, arguments.other_person);
+    return text("merged ", arguments.person, " into ", arguments.other_person, ", who now has ",
+                count_of(std::ssize(gallery.sources(arguments.other_person)), "photo", "photos"));
+  }));
   return done;
 }
 

@@ -32,4 +32,11 @@ inline lm::AnyRecogniser load_model(const std::string& path) {
   return gallery;
 }
 
+inline lm::AnyRecogniser load_for_probing(const Arguments& arguments) {
+  auto gallery = load_model(arguments.model);
+  if (arguments.rate) gallery.set_false_accept(*arguments.rate);
+  if (!gallery.calibration().can_name()) say(gallery.calibration().advice());
+  return gallery;
+}
+
 }  // namespace program

@@ -15,8 +15,8 @@
 
 namespace program {
 
-/// FOLDER/STEM + ENDING for each image, with the folder made. No result may take the place of another, or of
-/// an input.
+/// FOLDER/STEM + ENDING for each image, with the folders made. An image from a subfolder keeps that in its
+/// stem. No result may take the place of another, or of an input.
 inline std::vector<std::filesystem::path> prepare_outputs(const Arguments& arguments,
                                                           const std::string& ending) {
   namespace fs = std::filesystem;
@@ -25,15 +25,19 @@ inline std::vector<std::filesystem::path> prepare_outputs(const Arguments& argum
     taken[fs::weakly_canonical(fs::absolute(image))] = "the input " + image;
   std::vector<fs::path> paths;
   for (const std::string& image : arguments.images) {
-    const fs::path& path = paths.emplace_back(fs::path(arguments.output) / fs::path(image).stem() += ending);
+    const fs::path& name = arguments.image_names[paths.size()];
+    const fs::path& path = paths.emplace_back(arguments.output / name.parent_path() / name.stem() += ending);
     const auto [rival, fresh] =
         taken.try_emplace(fs::weakly_canonical(fs::absolute(path)), "the result for " + image);
     require(fresh, path.string(), " would replace ", rival->second, ": choose another folder, or rename ",
             image);
   }
-  std::error_code error;
-  fs::create_directories(arguments.output, error);
-  require<lm::FileError>(!error, "cannot make the folder ", arguments.output, ": ", error.message());
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    fs::create_directories(path.parent_path(), error);
+    require<lm::FileError>(!error, "cannot make the folder ", path.parent_path().string(), ": ",
+                           error.message());
+  }
   return paths;
 }
 

@@ -16,21 +16,31 @@ namespace {
 
 using Answers = std::vector<std::vector<Face>>;
 
-lm::AnyRecogniser load_for_probing(const Arguments& arguments) {
-  auto gallery = load_model(arguments.model);
-  if (!gallery.calibration().can_name()) say(gallery.calibration().advice());
-  return gallery;
+Face found(const lm::Detection& place, std::size_t number) {
+  const auto json = [=] {
+    Json members{{"score", place.score}};
+    for (const lm::Point point : place.points)
+      members["points"].push_back({rounded(point.x, 10), rounded(point.y, 10)});
+    return members;
+  };
+  return {place.box, json, [score = place.score] { return text("score ", score); }, std::to_string(number)};
 }
 
-/// Photos go one at a time. in_photo(photo, policy) gives the faces of one.
-template <class InPhoto>
-Status answer_photos(const Arguments& arguments, const InPhoto& in_photo, const lm::Execution& policy) {
-  const auto examine = [&](std::span<const lm::Image> photos, const lm::Execution& chosen) {
-    Answers answers;
-    for (const lm::Image& photo : photos) answers.push_back(in_photo(photo, chosen));
-    return answers;
+Face identified(const lm::Box& box, const lm::Identification& result) {
+  const auto json = [=] {
+    Json members{{"person", or_null(result.person)}};
+    if (!result.person) members["reason"] = describe(result.verdict);
+    members["candidates"] = Json::array();
+    for (const auto& [person, score] : result.candidates)
+      members["candidates"].push_back({{"person", person}, {"score", score}});
+    return members;
   };
-  return answer_each(arguments, 1, examine, policy);
+  const auto words = [=] {
+    std::string lines = result.person.value_or(text("unknown (", describe(result.verdict), ')'));
+    for (const auto& [person, score] : result.candidates) lines += text("\n  ", score, '\t', person);
+    return lines;
+  };
+  return {box, json, words, result.person.value_or("unknown"), result.person.has_value()};
 }
 
 }  // namespace
@@ -39,10 +49,11 @@ Status detect(const Arguments& arguments, const lm::Execution& policy) {
   const Finder finder = finder_for(arguments);
   const auto in_photo = [&](const lm::Image& photo, const lm::Execution& chosen) {
     std::vector<Face> faces;
-    for (lm::Detection& place : finder.detect(photo, chosen)) faces.push_back({std::move(place)});
+    for (const lm::Detection& place : finder.detect(photo, chosen))
+      faces.push_back(found(place, faces.size() + 1));
     return faces;
   };
-  return answer_photos(arguments, in_photo, policy);
+  return answer_each(arguments, in_photo, policy);
 }
 
 Status identify(const Arguments& arguments, const lm::Execution& policy) {
@@ -52,17 +63,16 @@ Status identify(const Arguments& arguments, const lm::Execution& policy) {
     const Finder finder = finder_for(arguments);
     const auto in_photo = [&](const lm::Image& photo, const lm::Execution& chosen) {
       std::vector<Face> faces;
-      for (lm::SeenFace& seen : lm::identify_faces(gallery, photo, finder, top, chosen))
-        faces.push_back(
-            {arguments.crops ? lm::Detection{bounds_of(photo)} : seen.place, std::move(seen.identity)});
+      for (const lm::SeenFace& seen : lm::identify_faces(gallery, photo, finder, top, chosen))
+        faces.push_back(identified(arguments.crops ? bounds_of(photo) : seen.place.box, seen.identity));
       return faces;
     };
-    return answer_photos(arguments, in_photo, policy);
+    return answer_each(arguments, in_photo, policy);
   }
   const auto in_crops = [&](std::span<const lm::Image> crops, const lm::Execution& chosen) {
     Answers answers;
-    for (lm::Identification& identity : gallery.identify(crops, top, chosen))
-      answers.push_back({{{bounds_of(crops[answers.size()])}, std::move(identity)}});
+    for (const lm::Identification& identity : gallery.identify(crops, top, chosen))
+      answers.push_back({identified(bounds_of(crops[answers.size()]), identity)});
     return answers;
   };
   return answer_each(arguments, 8, in_crops, policy);

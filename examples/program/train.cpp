@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <lineament/face/audit.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -99,8 +100,14 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
                                  .seed = arguments.seed,
                                  .progress = std::ref(meter),
-                                 .notify = [](const std::string& note) { say(note); }};
-  const lm::AnyRecogniser gallery = lm::train_method(arguments.method, people, strangers, options, policy);
+                                 .notify = [](const std::string& note) { say(note); },
+                                 .audit = !arguments.keep_all};
+  // The default audits its photos by itself.
+  const bool audits_first = options.audit && arguments.method != lm::Standard::name;
+  const lm::AnyRecogniser gallery =
+      audits_first ? lm::train_method(arguments.method, lm::audited(people, options, policy), strangers,
+                                      options, policy)
+                   : lm::train_method(arguments.method, people, strangers, options, policy);
 
   std::optional<lm::FileLock> lock;
   if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);

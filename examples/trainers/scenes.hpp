@@ -58,7 +58,7 @@ inline TemplatesByPerson embed(const lm::Faces& photos, lm::degrade::Change chan
   TemplatesByPerson by_person(lm::members_of(labels).size());
   for (std::size_t i = 0; i < labels.size(); ++i)
     at(by_person, labels[i]).insert(at(by_person, labels[i]).end(), templates[i].begin(), templates[i].end());
-  for (auto& own : by_person) std::erase_if(own, lm::is_faceless);
+  for (auto& own : by_person) std::erase_if(own, std::mem_fn(&lm::EmbeddingTemplate::is_featureless));
   std::erase_if(by_person, [](const auto& own) { return own.size() < 6; });
   lm::detail::require(by_person.size() >= 3,
                       "expected at least 3 people with 6 usable photos each in every set");

@@ -6,11 +6,16 @@
 #include <lineament/eval/fidelity.hpp>
 #include <lineament/eval/summary.hpp>
 #include <lineament/execution/threads.hpp>
+#include <lineament/face/audit.hpp>
 #include <lineament/face/built_in.hpp>
+#include <lineament/face/compare.hpp>
 #include <lineament/face/crops.hpp>
+#include <lineament/face/group.hpp>
 #include <lineament/face/nodal.hpp>
 #include <lineament/face/portraits.hpp>
 #include <lineament/face/tracker.hpp>
+#include <lineament/gallery/empty.hpp>
+#include <lineament/gallery/summary.hpp>
 #include <lineament/image/orientation.hpp>
 #include <lineament/image/smooth.hpp>
 #include <lineament/landmarks/built_in.hpp>

@@ -30,7 +30,7 @@ const auto recipe = lm::pipeline(lm::Lda{}, lm::NearestNeighbour<lm::Cosine>{});
 
 TEST_CASE("the tail of normal scores is cautious, and close") {
   lm::Random random(0);
-  std::vector<lm::detail::Comparison> comparisons;
+  std::vector<lm::detail::ImpostorScore> comparisons;
   for (std::int32_t i = 0; i < 100 * 100; ++i)
     comparisons.push_back({random.normal(), i / 100, 100 + i % 100});
   const lm::detail::ImpostorDistribution tail(lm::detail::QuantileBootstrap::quantiles(comparisons, random),

@@ -16,12 +16,12 @@
 namespace lineament::detail {
 
 /// One sample of one person, scored against the templates of another.
-struct Comparison {
+struct ImpostorScore {
   double score;
   std::int32_t probe;
   std::int32_t target;
 
-  auto operator<=>(const Comparison&) const = default;
+  auto operator<=>(const ImpostorScore&) const = default;
 };
 
 /// The evidence is the number of distinct pairs of people. A quantile that about 30 pairs pass is taken as
@@ -35,10 +35,10 @@ class QuantileBootstrap {
 
  public:
   /// For at least one comparison.
-  LINEAMENT_FUNCTION static Vector<double> quantiles(std::vector<Comparison> comparisons, Random& random);
+  LINEAMENT_FUNCTION static Vector<double> quantiles(std::vector<ImpostorScore> comparisons, Random& random);
 
   /// How many random numbers `quantiles` takes.
-  static Index draws_for(const std::vector<Comparison>& comparisons) {
+  static Index draws_for(const std::vector<ImpostorScore>& comparisons) {
     return resamples * count_people(comparisons);
   }
 
@@ -59,23 +59,23 @@ class QuantileBootstrap {
     return level;
   }
 
-  static Index count_people(const std::vector<Comparison>& comparisons) {
+  static Index count_people(const std::vector<ImpostorScore>& comparisons) {
     std::int32_t last = 0;
-    for (const Comparison& comparison : comparisons)
+    for (const ImpostorScore& comparison : comparisons)
       last = std::max({last, comparison.probe, comparison.target});
     return last + 1;
   }
 
-  LINEAMENT_FUNCTION static Index count_pairs(const std::vector<Comparison>& comparisons);
+  LINEAMENT_FUNCTION static Index count_pairs(const std::vector<ImpostorScore>& comparisons);
 
   /// For comparisons sorted from the highest score, each weighted by both of its people.
-  static Vector<double> weighted_quantiles(const std::vector<Comparison>& sorted,
+  static Vector<double> weighted_quantiles(const std::vector<ImpostorScore>& sorted,
                                            const std::vector<double>& weights, double pairs) {
-    const auto weight_of = [&](const Comparison& comparison) {
+    const auto weight_of = [&](const ImpostorScore& comparison) {
       return at(weights, comparison.probe) * at(weights, comparison.target);
     };
     double total = 0;
-    for (const Comparison& comparison : sorted) total += weight_of(comparison);
+    for (const ImpostorScore& comparison : sorted) total += weight_of(comparison);
 
     Vector<double> scores(levels);
     const Index observed = level_at(support / pairs);
@@ -105,7 +105,7 @@ class QuantileBootstrap {
 };
 
 #if LINEAMENT_DEFINITIONS
-Vector<double> QuantileBootstrap::quantiles(std::vector<Comparison> comparisons, Random& random) {
+Vector<double> QuantileBootstrap::quantiles(std::vector<ImpostorScore> comparisons, Random& random) {
   const auto pairs = static_cast<double>(count_pairs(comparisons));
   std::sort(comparisons.begin(), comparisons.end(), std::greater{});
   std::array<std::array<double, resamples>, levels> draws{};
@@ -124,9 +124,9 @@ Vector<double> QuantileBootstrap::quantiles(std::vector<Comparison> comparisons,
   return cautious;
 }
 
-Index QuantileBootstrap::count_pairs(const std::vector<Comparison>& comparisons) {
+Index QuantileBootstrap::count_pairs(const std::vector<ImpostorScore>& comparisons) {
   std::vector<std::int64_t> pairs;
-  for (const Comparison& comparison : comparisons) {
+  for (const ImpostorScore& comparison : comparisons) {
     const auto [low, high] = std::minmax(comparison.probe, comparison.target);
     pairs.push_back(std::int64_t{low} << 32 | high);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <string>
@@ -25,6 +26,16 @@ class Calibration {
     set_false_accept(false_accept);
   }
 
+  /// With the user's own threshold, which stays the same however many people are enrolled.
+  static Calibration stated(double threshold) {
+    detail::require(std::isfinite(threshold), "expected a finite threshold, got ", threshold);
+    Calibration calibration({}, default_false_accept);
+    calibration.stated_ = threshold;
+    return calibration;
+  }
+
+  /// The user's own threshold, if there is one. The false-accept rate is then unknown.
+  [[nodiscard]] std::optional<double> stated_threshold() const { return stated_; }
   /// How many people it had to go on.
   [[nodiscard]] Evidence evidence() const { return evidence_; }
   /// The share of strangers' probes that may get a name.
@@ -32,9 +43,10 @@ class Calibration {
   /// The bound on the scores, if they were measured and have one.
   [[nodiscard]] std::optional<double> perfect_score() const { return impostors_.scale.perfect; }
 
-  /// Whether it can vouch for its rate. If not, nobody is named.
+  /// Whether it has a threshold, or can vouch for its rate. If not, nobody is named.
   [[nodiscard]] bool can_name() const {
-    return (evidence_.shipped || !impostors_.kinds.empty()) && evidence_.vouches_for(false_accept_);
+    return stated_ ||
+           ((evidence_.shipped || !impostors_.distributions.empty()) && evidence_.vouches_for(false_accept_));
   }
 
   /// Why `can_name()` is false, and what to do about it.
@@ -47,12 +59,16 @@ class Calibration {
 
   /// Throws `InputError` for a rate that the evidence cannot vouch for.
   void set_false_accept(double rate) {
+    detail::require(!stated_,
+                    "the gallery has a threshold of your own, so it has no false-accept rate to set");
     evidence_.require_for(rate);
     false_accept_ = rate;
   }
 
-  /// The scores that a stranger passes, against any of these people, with at most the false-accept rate.
-  [[nodiscard]] LINEAMENT_FUNCTION Thresholds thresholds(const TemplateCounts& people) const;
+  /// The scores that a stranger passes, against any of these people and in any of so many tries, with at most
+  /// the false-accept rate.
+  [[nodiscard]] LINEAMENT_FUNCTION Thresholds thresholds(const TemplateCounts& people,
+                                                         double tries = 1) const;
 
   /// One of the thresholds, raised by as much as takes the one for condition 0 to a person's floor.
   [[nodiscard]] double with_floor(const Thresholds& shared, Index condition,
@@ -65,7 +81,7 @@ class Calibration {
 
   void save(Writer& out) const {
     out.write(evidence_.people, evidence_.strangers, evidence_.shipped, false_accept_,
-              impostors_.scale.perfect, impostors_.kinds);
+              impostors_.scale.perfect, impostors_.distributions, stated_);
   }
 
   static Calibration load(Reader& in) {
@@ -79,7 +95,9 @@ class Calibration {
         "a summary of strangers against the trained people");
     if (in.version() == 1 && kinds.empty())
       evidence.shipped = false;  // version 1 shipped distributions, not a model
-    return {evidence, rate, {{perfect}, std::move(kinds)}};
+    Calibration calibration(evidence, rate, {{perfect}, std::move(kinds)});
+    if (in.version() >= 3) calibration.stated_ = in.read<std::optional<double>>();
+    return calibration;
   }
 
  private:
@@ -124,11 +142,11 @@ class Calibration {
   }
 
   /// By bisection.
-  [[nodiscard]] double threshold(const TemplateCounts& people, Index condition) const {
+  [[nodiscard]] double threshold(const TemplateCounts& people, Index condition, double rate) const {
     std::vector<Comparisons> kinds;
     double low = std::numeric_limits<double>::max();
     double high = -low;
-    for (const detail::ImpostorsFor& kind : impostors_.kinds) {
+    for (const detail::ImpostorsFor& kind : impostors_.distributions) {
       if (kind.condition != condition && kind.condition != 0) continue;
       kinds.push_back(count_comparisons(kind, people));
       low = std::min(low, kind.distribution.lowest());
@@ -136,7 +154,7 @@ class Calibration {
     }
     for (int halving = 0; halving < 32; ++halving) {
       const double middle = (low + high) / 2;
-      (chance_of(kinds, middle) > false_accept_ ? low : high) = middle;
+      (chance_of(kinds, middle) > rate ? low : high) = middle;
     }
     return impostors_.scale.restore(high);
   }
@@ -144,14 +162,17 @@ class Calibration {
   Evidence evidence_;
   double false_accept_ = default_false_accept;
   detail::MeasuredImpostors impostors_;
+  std::optional<double> stated_;
 };
 
 #if LINEAMENT_DEFINITIONS
-Thresholds Calibration::thresholds(const TemplateCounts& people) const {
-  if (!can_name() || impostors_.kinds.empty() || people.groups().empty()) return {};
+Thresholds Calibration::thresholds(const TemplateCounts& people, double tries) const {
+  if (stated_) return Thresholds(std::vector{*stated_});
+  if (!can_name() || impostors_.distributions.empty() || people.groups().empty()) return {};
   std::vector<double> values;
-  for (const detail::ImpostorsFor& kind : impostors_.kinds) {
-    while (std::ssize(values) <= kind.condition) values.push_back(threshold(people, std::ssize(values)));
+  for (const detail::ImpostorsFor& kind : impostors_.distributions) {
+    while (std::ssize(values) <= kind.condition)
+      values.push_back(threshold(people, std::ssize(values), false_accept_ / tries));
   }
   return Thresholds(std::move(values));
 }

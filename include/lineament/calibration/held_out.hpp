@@ -24,7 +24,7 @@ namespace lineament::detail {
 struct ImpostorScores {
   static constexpr Index most_targets = 2000;  // of one probe
 
-  std::vector<Comparison> comparisons;
+  std::vector<ImpostorScore> comparisons;
   Index targets = 0;
   Index templates = 0;
 
@@ -40,9 +40,9 @@ struct ImpostorScores {
       for (Index i = j % step; i < count && !at(skipped, at(probes, j)); i += step) {
         const Scalar score = scores(first_row + i, j);
         require(std::isfinite(score), "expected finite scores from the matcher, got ", score);
-        const Comparison comparison{convert(static_cast<double>(score)),
-                                    static_cast<std::int32_t>(at(probes, j)),
-                                    static_cast<std::int32_t>(at(against.people, i))};
+        const ImpostorScore comparison{convert(static_cast<double>(score)),
+                                       static_cast<std::int32_t>(at(probes, j)),
+                                       static_cast<std::int32_t>(at(against.people, i))};
         if (comparison.probe != comparison.target) comparisons.push_back(comparison);
       }
     }
@@ -122,7 +122,7 @@ class HeldOut {
       std::optional<double> templates;
       if (method_.pairwise)
         templates = static_cast<double>(job.scores->templates) / static_cast<double>(job.scores->targets);
-      result_.kinds.push_back({job.condition, job.against, {std::move(tables[i]), templates}});
+      result_.distributions.push_back({job.condition, job.against, {std::move(tables[i]), templates}});
     }
   }
 

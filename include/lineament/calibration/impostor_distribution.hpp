@@ -105,7 +105,7 @@ struct ImpostorsFor {
 /// Where several distributions bear on a comparison, the most cautious one counts.
 struct MeasuredImpostors {
   ScoreScale scale{};
-  std::vector<ImpostorsFor> kinds{};
+  std::vector<ImpostorsFor> distributions{};
 };
 
 }  // namespace lineament::detail

@@ -7,7 +7,7 @@ namespace lineament::detail {
 template <class Signature>
 class FunctionRef;
 
-/// For parameters only: the callable must outlive it.
+/// It does not own the callable: the callable must outlive it.
 template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
  public:

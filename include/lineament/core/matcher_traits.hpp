@@ -6,7 +6,7 @@
 
 namespace lineament {
 
-/// Each default is the cautious one.
+/// A store that declares nothing promises nothing.
 struct MatcherTraits {
   /// A person's score depends on their own templates alone.
   bool pairwise = false;
@@ -22,10 +22,12 @@ struct MatcherTraits {
   bool finds_top_k = false;
   /// It has `score_of(person, probes, policy)`, which finds one row of `score` sooner.
   bool scores_one = false;
+  /// It has `revise(Revision)`, so a gallery can erase single templates and merge people.
+  bool revisable = false;
 
   /// For a store that wraps another and changes its scores, so that the other's shortcuts no longer hold.
-  [[nodiscard]] constexpr MatcherTraits without_shortcuts() const {
-    return {pairwise, learns, bounded, anchored, may_drift};
+  [[nodiscard]] constexpr MatcherTraits without_shortcuts(bool passes_on_revise = false) const {
+    return {pairwise, learns, bounded, anchored, may_drift, false, false, revisable && passes_on_revise};
   }
 };
 
@@ -47,17 +49,16 @@ consteval MatcherTraits declared_by(const Declares<Traits>* /*store*/) {
   return Traits;
 }
 
-/// A store that shows a trait without declaring any would be calibrated as if it had none.
+/// A trait that a store shows as a member would be ignored, and the store calibrated wrongly.
 template <class Store>
 consteval MatcherTraits checked_traits() {
-  if constexpr (requires(const Store* store) { detail::declared_by(store); }) {
+  constexpr bool has_members = requires { Store::pairwise; }
+  || requires { Store::learns; };
+  static_assert(!has_members,
+                "lineament: declare `pairwise` and `learns` by deriving from Declares<MatcherTraits{...}>");
+  if constexpr (requires(const Store* store) { detail::declared_by(store); })
     return declared_by(static_cast<const Store*>(nullptr));
-  } else {
-    static_assert(!(
-                      requires { Store::pairwise; } || requires { Store::learns; }),
-                  "lineament: declare `pairwise` and `learns` by deriving from Declares<MatcherTraits{...}>");
-    return {};
-  }
+  return {};
 }
 
 }  // namespace detail
@@ -100,6 +101,11 @@ concept FindsTopK = traits_of<Store>
 template <class Store>
 concept ScoresOne = traits_of<Store>
 .scores_one;
+
+/// A store that declares `revisable`.
+template <class Store>
+concept Revisable = traits_of<Store>
+.revisable;
 
 /// The score that no probe can pass, if the store has one.
 template <class Store>

@@ -26,7 +26,7 @@ class AnyFaceModel : public AnyModel<FaceQuality, float> {
   explicit AnyFaceModel(Model model) : AnyModel(erased(std::move(model))) {
     if constexpr (requires { requires Model::restores; }) {
       upscale_ = [](const AnyModel& held, const ImageView& face, const Execution& policy) {
-        return held.as<Model>().upscale(face, policy);
+        return held_by<Model>(held).upscale(face, policy);
       };
     }
   }

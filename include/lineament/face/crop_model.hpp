@@ -29,31 +29,29 @@ class CropModel {
   static Index dimension() { return EmbeddingMatcher::dimension(); }
   [[nodiscard]] Index people() const { return embedding_.people(); }
 
-  /// A probe that is too small for landmarks is not worth embedding, and gets an empty template.
-  [[nodiscard]] FaceBatch encode(FaceBatch crops, const Execution& policy) const {
-    if (crops.is_encoded()) return crops;
-    const std::vector<Index> large = locatable(crops);
-    std::vector<EncodedSample> encoded(detail::to_size(crops.count()), {{}, Verdict::too_small, true});
-    auto place = large.begin();
-    for (const EncodedSample& face : encode_faces(crops.samples().select(large), std::nullopt, policy))
-      detail::at(encoded, *place++) = face;
-    crops.set_encoded(std::move(encoded));
-    return crops;
-  }
+  static FaceEncoder encoder() { return {&encode_locatable}; }
+  [[nodiscard]] const EmbeddingStore* embeddings() const { return embedding_.embeddings(); }
 
   /// Both models change, or neither.
   void enrol(const FaceBatch& crops, Labels labels, const Execution& policy) {
-    const bool complete = std::ssize(locatable(crops)) == crops.count();
     EmbeddingModel<Scalar> changed = embedding_;
-    changed.enrol(complete ? crops : embedding_.encode(FaceBatch(crops.samples()), policy), labels);
+    if (std::ssize(locatable(crops.samples())) == crops.count()) {
+      changed.enrol(crops, labels);
+    } else {
+      changed.enrol(encode_faces(crops.samples(), std::nullopt, policy), labels);
+    }
     fitted_.enrol(crops, labels, policy);
     embedding_ = std::move(changed);
   }
 
   void forget(Index person) {
+    revise({person, detail::numbers_from(0, std::ssize(embeddings()->templates_of(person)))});
+  }
+
+  void revise(const Revision& revision) {
     EmbeddingModel<Scalar> changed = embedding_;
-    changed.forget(person);
-    fitted_.forget(person);
+    changed.revise(revision);
+    fitted_.revise(revision);
     embedding_ = std::move(changed);
   }
 
@@ -93,7 +91,7 @@ class CropModel {
     return Thresholds(std::move(values));
   }
 
-  void set_floors(detail::Admission& plan, const FaceBatch& crops, const Calibration& calibration,
+  void set_floors(detail::EnrolmentPlan& plan, const FaceBatch& crops, const Calibration& calibration,
                   const Execution& policy) const {
     fitted_.set_floors(plan, crops, calibration, policy);
   }
@@ -104,10 +102,22 @@ class CropModel {
   }
 
  private:
-  static std::vector<Index> locatable(const FaceBatch& crops) {
+  static std::vector<Index> locatable(const ImageBatch& crops) {
     std::vector<Index> large = detail::numbers_from(0, crops.count());
-    std::erase_if(large, [&](Index j) { return shorter_side(crops.samples()[j]) < least_located_side; });
+    std::erase_if(large, [&](Index j) { return shorter_side(crops[j]) < least_located_side; });
     return large;
+  }
+
+  /// A probe that is too small for landmarks is not worth embedding, and gets an empty template.
+  static std::vector<EncodedSample> encode_locatable(const ImageBatch& crops,
+                                                     const std::optional<Framing>& framing,
+                                                     const Execution& policy) {
+    const std::vector<Index> large = locatable(crops);
+    std::vector<EncodedSample> encoded(detail::to_size(crops.count()), {{}, Verdict::too_small, true});
+    auto place = large.begin();
+    for (const EncodedSample& face : encode_faces(crops.select(large), framing, policy))
+      detail::at(encoded, *place++) = face;
+    return encoded;
   }
 
   [[nodiscard]] ScoredPerson best_of(Samples probes, Index j, const Execution& policy) const {
@@ -137,7 +147,7 @@ class CropModel {
       return Verdict::stranger;
     if (fitted.verdict != Verdict::match) return fitted.verdict;
     const Index person = fitted.candidates.front().person;
-    const EmbeddingStore& store = embedding_.templates();
+    const EmbeddingStore& store = *embeddings();
     const bool shares =
         store.compare(person, probe.code).appearance > std::max(store.evidence().appearance, 0.0) + 0.25;
     const bool verified = embedding_.passes({person, store.score(person, probe.code)}, probe.code,

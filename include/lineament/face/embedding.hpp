@@ -36,9 +36,6 @@ inline std::vector<EmbeddingTemplate> templates_of(const Embeddings& faces) {
   return all;
 }
 
-/// Whether no quarter of the image is like a face. Such images all have nearly one embedding.
-inline bool is_faceless(const EmbeddingTemplate& code) { return code.novelty > 1.5F; }
-
 /// Turns faces into `Embeddings`. `face_embedding()` is the shipped one.
 class FaceEmbedding {
  public:

@@ -17,24 +17,20 @@ namespace lineament {
 template <class Scalar>
 class EmbeddingModel : public EmbeddingMatcher {
  public:
-  /// For faces in this framing, or for crops.
-  explicit EmbeddingModel(std::optional<Framing> framing, EmbeddingStore store = {})
-      : EmbeddingMatcher(weights::impostor_model, std::move(store)), framing_(framing) {}
+  /// With these templates.
+  explicit EmbeddingModel(EmbeddingStore store = {})
+      : EmbeddingMatcher(weights::impostor_model, std::move(store)) {}
 
   static ModelKind kind() { return ModelKind::of<Scalar>("default", "face-embedding > mean"); }
 
-  /// Gives the faces their embeddings.
-  [[nodiscard]] FaceBatch encode(FaceBatch faces, const Execution& policy) const {
-    if (!faces.is_encoded()) faces.set_encoded(encode_faces(faces.samples(), framing_, policy));
-    return faces;
-  }
+  static FaceEncoder encoder() { return {&encode_faces, /*suffices=*/true}; }
 
   [[nodiscard]] Matrix<Scalar> score(Samples probes, const Execution& /*policy*/) const {
     Matrix<Scalar> scores(people(), std::ssize(probes));
     Scalar* next = scores.data();
     for (const EncodedSample& probe : probes) {
       for (Index person = 0; person < people(); ++person)
-        *next++ = static_cast<Scalar>(templates().score(person, probe.code));
+        *next++ = static_cast<Scalar>(embeddings()->score(person, probe.code));
     }
     return scores;
   }
@@ -47,7 +43,7 @@ class EmbeddingModel : public EmbeddingMatcher {
   }
 
   /// Its thresholds already allow for a newcomer's camera.
-  static void set_floors(detail::Admission& /*plan*/, const FaceBatch& /*faces*/,
+  static void set_floors(detail::EnrolmentPlan& /*plan*/, const FaceBatch& /*faces*/,
                          const Calibration& /*calibration*/, const Execution& /*policy*/) {}
 
   /// The file has room for a fitted model too: see `CropModel`.
@@ -57,17 +53,14 @@ class EmbeddingModel : public EmbeddingMatcher {
   }
 
   /// The start of the file.
-  void save_templates(Writer& out) const { out.write(kind(), framing_, templates()); }
+  void save_templates(Writer& out) const { out.write(kind(), *embeddings()); }
 
   /// Reads what `save_templates` wrote.
   static EmbeddingModel load_templates(Reader& in) {
     kind().require_next(in);
-    const auto framing = in.read<std::optional<Framing>>();
-    return EmbeddingModel(framing, in.read<EmbeddingStore>());
+    if (in.version() == 2) in.read<std::optional<Framing>>();  // the quality part has it too
+    return EmbeddingModel(in.read<EmbeddingStore>());
   }
-
- private:
-  std::optional<Framing> framing_;
 };
 
 }  // namespace lineament

@@ -30,6 +30,8 @@ LINEAMENT_FUNCTION std::vector<EncodedSample> encode_faces(const ImageBatch& fac
 #if LINEAMENT_DEFINITIONS
 std::vector<EncodedSample> encode_faces(const ImageBatch& faces, const std::optional<Framing>& framing,
                                         const Execution& policy) {
+  constexpr double least_clear_eye_distance = 14;
+  constexpr double least_sharpness = 0.335;
   std::vector<EncodedSample> encoded(detail::to_size(faces.count()));
   policy.run_blocks(faces.count(), 16, [&](Index first, Index count) {
     ImageBatch portraits = faces.select(detail::numbers_from(first, count));
@@ -44,11 +46,11 @@ std::vector<EncodedSample> encode_faces(const ImageBatch& faces, const std::opti
     for (Index i = 0; i < count; ++i) {
       EncodedSample& face = detail::at(encoded, first + i) = {detail::at(codes, i)};
       const double eye_distance = Framing::loose().eyes_in(portraits[i].size()).scale();
-      if (is_faceless(face.code)) face.fault = Verdict::featureless;
+      if (face.code.is_featureless()) face.fault = Verdict::featureless;
       if (eye_distance < least_eye_distance) face.fault = Verdict::too_small;
-      face.poor = eye_distance < 14 ||
+      face.poor = eye_distance < least_clear_eye_distance ||
                   static_cast<double>(face.code.novelty) > ImpostorModel::familiar_novelty ||
-                  (!framing && sharpness_of(portraits[i]) < 0.335);
+                  (!framing && sharpness_of(portraits[i]) < least_sharpness);
     }
   });
   return encoded;

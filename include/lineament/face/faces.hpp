@@ -1,14 +1,14 @@
 // Images of faces, with names.
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <lineament/face/framing.hpp>
+#include <lineament/face/batch.hpp>
 #include <lineament/gallery/labelled.hpp>
-#include <lineament/image/batch.hpp>
 
 namespace lineament {
 
@@ -20,6 +20,15 @@ struct Labelled<Samples> {
   std::vector<std::string> sources{};  ///< Where each came from, for messages. May be left empty.
   /// Set if the faces were aligned by it. A gallery trained on them can then take photos.
   std::optional<Framing> framing{};
+};
+
+/// Face vectors or encoded faces, and whose each is.
+template <class Samples>
+requires std::same_as<Samples, std::vector<FaceVector>> || std::same_as<Samples, FaceBatch>
+struct Labelled<Samples> {
+  Samples samples{};                   ///< From `embed`, or from a gallery's `encode`.
+  std::vector<std::string> people{};   ///< A name for each face.
+  std::vector<std::string> sources{};  ///< Where each came from. May be left empty.
 };
 
 /// Labelled images that own their pixels.

@@ -12,7 +12,7 @@
 namespace lineament::detail {
 
 /// The first photo of each newcomer who has several.
-inline std::vector<Index> first_photos(const Admission& plan, Index known) {
+inline std::vector<Index> first_photos(const EnrolmentPlan& plan, Index known) {
   std::vector<Index> firsts;
   for (std::size_t i = 0; i < plan.people.size(); ++i) {
     if (plan.people[i].first >= known && plan.samples[i].size() > 1)
@@ -25,9 +25,9 @@ inline std::vector<Index> first_photos(const Admission& plan, Index known) {
 /// score_of(person, photos) scores against one of the `known` people, or after them against each of
 /// `first_photos`.
 template <class Scalar>
-void set_floors(Admission& plan, Index known,
+void set_floors(EnrolmentPlan& plan, Index known,
                 FunctionRef<Matrix<Scalar>(Index, const std::vector<Index>&)> score_of) {
-  // These are on the scale below.
+  // These are on the scale -log(1 - score).
   constexpr double leeway =
       0.65;  // a match may have about twice the gap that the photos have among themselves
   constexpr double steady = 2.2;     // what is assumed of a lone photo

@@ -18,16 +18,27 @@ struct NoPortrait : InputError {
 
 /// A face in a photo, and who it is.
 struct SeenFace {
-  Detection place;            ///< Where it is.
-  Image aligned;              ///< The face, in the gallery's framing.
-  Identification identity{};  ///< The gallery's answer.
+  Detection place;                         ///< Where it is.
+  Image aligned;                           ///< The face, in the gallery's framing.
+  Identification identity{};               ///< The gallery's answer.
+  std::optional<EncodedSample> encoded{};  ///< Its embedding, if the gallery judges by that alone.
 };
 
 /// The built-in landmarks are used if the detection has no points. A box too small for them is taken as it
 /// is.
 LINEAMENT_FUNCTION Image align(const ImageView& photo, const Detection& face, const Framing& framing = {});
 
-/// The face with at least twice the area of any other. Throws `NoPortrait` if there is none.
+/// The same for each of the faces.
+inline std::vector<Image> align_each(const ImageView& photo, const std::vector<Detection>& faces,
+                                     const Framing& framing, const Execution& policy = {}) {
+  return make_images(std::ssize(faces), policy,
+                     [&](Index i) { return align(photo, detail::at(faces, i), framing); });
+}
+
+/// Whether the box has at least twice the area of the other's.
+inline bool dominates(const Box& box, const Box& other) { return box.area() >= 2 * other.area(); }
+
+/// The face that `dominates` every other. Throws `NoPortrait` if there is none.
 LINEAMENT_FUNCTION Detection dominant(std::vector<Detection> faces);
 
 /// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
@@ -55,14 +66,15 @@ std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& ph
                                      const Execution& policy = {}) {
   const Framing& framing = framing_of(gallery);
   std::vector<Detection> places = detector.detect(photo, policy);
-  std::vector<Image> aligned = make_images(
-      std::ssize(places), policy, [&](Index i) { return align(photo, detail::at(places, i), framing); });
-  const FaceBatch encoded = gallery.encode(aligned, policy);
+  std::vector<Image> aligned = align_each(photo, places, framing, policy);
+  const FaceBatch encoded = gallery.quality().prepare(FaceBatch::of(aligned), policy);
   std::vector<Identification> identities = gallery.identify(encoded, top, policy);
 
   std::vector<SeenFace> faces;
-  for (std::size_t i = 0; i < places.size(); ++i)
+  for (std::size_t i = 0; i < places.size(); ++i) {
     faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});
+    if (gallery.quality().encoder.suffices) faces.back().encoded = std::span<const EncodedSample>(encoded)[i];
+  }
   return faces;
 }
 
@@ -73,8 +85,9 @@ Detection dominant(std::vector<Detection> faces) {
       std::max_element(faces.begin(), faces.end(),
                        [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); });
   for (const Detection& other : faces) {
-    detail::require<NoPortrait>(&other == &*largest || largest->box.area() >= 2 * other.box.area(),
-                                "it shows ", faces.size(), " faces, and none is clearly the largest");
+    detail::require<NoPortrait>(
+        &other == &*largest || dominates(largest->box, other.box), "it shows ", faces.size(),
+        " faces, and none is clearly the largest: choose one, or cut the photo to it");
   }
   return std::move(*largest);
 }

@@ -20,11 +20,15 @@ struct FaceQuality {
   using Batch = FaceBatch;
   /// One of them.
   using Sample = ImageView;
+  /// What a model may ask of it.
+  using Encoder = FaceEncoder;
 
   /// How the training faces were aligned. Empty if they came as crops.
   std::optional<Framing> framing{};
   /// The shorter side that a face needs to be enrolled. Tiny strangers look like anybody's tiny photo.
   Index least_side = 0;
+  /// The model's. A gallery sets it.
+  Encoder encoder{};
 
   /// Each `Condition` is calibrated apart.
   static constexpr Index conditions = std::ssize(lineament::conditions);
@@ -37,12 +41,19 @@ struct FaceQuality {
   static FaceQuality for_fit(const Batch& faces) {
     return {faces.framing() == Framing::loose() ? Framing{} : faces.framing()};
   }
+  /// For faces in this framing, or for crops.
+  static FaceQuality for_form(const std::optional<Framing>& form) {
+    if (form) form->require_valid();
+    return {form};
+  }
+  /// One face of that form.
+  LINEAMENT_FUNCTION static Batch placeholder(const std::optional<Framing>& form);
   /// Limits enrolment to faces that are nearly as large as these, or large enough to count as clear.
   LINEAMENT_FUNCTION void limit_to_like(const Batch& faces);
 
-  /// Brings the faces to the framing, if there is one.
+  /// Brings the faces to the framing, if there is one, and encodes them.
   [[nodiscard]] Batch prepare(Batch faces, const Execution& policy) const {
-    if (framing) faces.reframe(*framing, policy);
+    faces.prepare(framing, encoder, policy);
     return faces;
   }
 
@@ -50,7 +61,8 @@ struct FaceQuality {
   void require_as_in_training(const Batch& faces) const {
     const std::optional<Framing>& given = faces.framing();
     detail::require(
-        given == framing || (framing && (given == Framing::loose() || given == Framing{})),
+        !faces.has_images() || given == framing ||
+            (framing && (given == Framing::loose() || given == Framing{})),
         "expected the newcomers to be framed as in training: both as crops, or both as portraits");
   }
 
@@ -94,7 +106,7 @@ struct FaceQuality {
 
   /// Only for matchers like the cosine. In a copy of the store, a newcomer's first photo stands for them.
   template <class Store>
-  static void set_floors(const Store& store, detail::Admission& plan, const Batch& faces,
+  static void set_floors(const Store& store, detail::EnrolmentPlan& plan, const Batch& faces,
                          const Calibration& calibration, const Execution& policy) {
     using Scalar = typename decltype(store.score(faces.samples(), policy))::Scalar;
     if (!calibration.can_name() || calibration.perfect_score() != 1) return;
@@ -119,6 +131,11 @@ struct FaceQuality {
 
 #if LINEAMENT_DEFINITIONS
 void FaceQuality::require_enrollable(const Batch& faces, Index i, std::string_view name) const {
+  if (!faces.has_images()) {
+    return detail::require(!std::span<const EncodedSample>(faces)[detail::to_size(i)].fault,
+                           "cannot enrol sample ", i + 1, " of \"", name,
+                           "\": its vector is not that of a face");
+  }
   const ImageView& face = faces.samples()[i];
   detail::require(!is_blank(face) && !is_noise(thumbnail_of(face)), "cannot enrol sample ", i + 1, " of \"",
                   name, "\": it is one flat tone, or noise");
@@ -127,8 +144,18 @@ void FaceQuality::require_enrollable(const Batch& faces, Index i, std::string_vi
                   " pixels a side; use one of at least ", least_side, " pixels");
 }
 
+FaceBatch FaceQuality::placeholder(const std::optional<Framing>& form) {
+  const Size size = for_form(form).framing.value_or(Framing{}).size;
+  Plane<float> ramp(size.height, size.width);
+  for (Index i = 0; i < ramp.size(); ++i) ramp(i) = static_cast<float>(i) / static_cast<float>(ramp.size());
+  std::vector<Image> face{to_image(ramp)};
+  ImageBatch batch(face);
+  batch.replace({0}, std::move(face));
+  return Batch(std::move(batch), form);
+}
+
 bool FaceQuality::is_degraded(const Batch& faces, Index i) {
-  return is_shadowed(thumbnail_of(faces.samples()[i]));
+  return faces.has_images() && is_shadowed(thumbnail_of(faces.samples()[i]));
 }
 
 void FaceQuality::limit_to_like(const Batch& faces) { least_side = least_usual_side(faces.samples()); }

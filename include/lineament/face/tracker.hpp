@@ -1,156 +1,236 @@
-// Follows faces from frame to frame, and names each track by its recent frames together.
+// Follows faces from frame to frame, names each track by its frames together, and tells of each visit.
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include <lineament/face/compare.hpp>
 #include <lineament/face/photos.hpp>
+#include <lineament/face/track_evidence.hpp>
 #include <lineament/image/lighting.hpp>
 
 namespace lineament {
 
 /// The options of a `Tracker`.
 struct TrackerOptions {
-  /// How many of its last frames a track weighs.
+  /// How many of a track's frames count as recent.
   Index memory = 10;
 
   /// A track ends when its face has been missing for more frames than this.
   Index patience = 5;
+
+  /// A face that is seen in fewer frames is not a visit, and gives no event.
+  Index least_frames = 3;
 };
 
 /// A face in the latest frame, as its track sees it.
 struct TrackedFace {
   Index track = 0;          // counted from 0, and never used again
   Detection place;          ///< Where it is now.
-  Identification identity;  ///< By the track's recent frames together.
+  Identification identity;  ///< By the track's frames together.
 };
 
-namespace detail {
-
-/// What a track's recent frames say.
-class TrackHistory {
- public:
-  /// A name is given once it leads the mean scores and most frames match it, so one lucky frame of a stranger
-  /// gives none. It is kept while it leads and any frame still matches it.
-  Identification add(Identification now, Index memory) {
-    frames_.push_back(now);
-    if (std::ssize(frames_) > memory) frames_.pop_front();
-    for (Candidate& candidate : now.candidates) candidate.score = mean_score(candidate.person);
-    std::ranges::stable_sort(now.candidates, std::greater{}, &Candidate::score);
-
-    const auto leader = now.candidates.empty() ? std::nullopt : std::optional(now.candidates.front().person);
-    const Index matches = std::ranges::count(frames_, leader, &Identification::person);
-    const bool named =
-        leader && (leader == name_ ? matches > 0
-                                   : 2 * matches > std::max(std::ssize(frames_), std::min<Index>(memory, 2)));
-    now.person = name_ = named ? leader : std::nullopt;
-    if (named || now.verdict == Verdict::match) now.verdict = named ? Verdict::match : Verdict::unconfirmed;
-    return now;
-  }
-
- private:
-  /// A frame that does not list the person counts with its last candidate's score.
-  [[nodiscard]] double mean_score(const std::string& person) const {
-    double sum = 0;
-    for (const Identification& frame : frames_) {
-      if (!frame.candidates.empty())
-        sum += std::ranges::find(frame.candidates.begin(), frame.candidates.end() - 1, person,
-                                 &Candidate::person)
-                   ->score;
-    }
-    return sum / static_cast<double>(frames_.size());
-  }
-
-  std::deque<Identification> frames_;
-  std::optional<std::string> name_;
+/// When and where a face was seen.
+struct Sighting {
+  Index frame = 0;     ///< Counted from 0, by the calls to the tracker.
+  double seconds = 0;  ///< As the caller gave it.
+  Box box{};           ///< Where.
 };
 
-/// A unit vector of the face's fine detail, which changes little from one frame to the next.
-inline Plane<float> appearance_of(const Image& aligned) {
-  const Image face =
-      Framing::loose().is_shape_of(aligned.size()) ? reframed(aligned, Framing::loose(), Framing{}) : aligned;
-  Plane<float> appearance = LocalContrast{0.5, 1.5}.filter(resampled(to_grey(face), {32, 32}));
-  kernels::normalise(appearance.data(), appearance.size());
-  return appearance;
+/// A step in a visit. Each visit arrives once and leaves once, and in between it may be named.
+struct TrackEvent {
+  /// What happened.
+  enum class Kind { arrived, named, left };
+
+  Kind kind = Kind::arrived;            ///< What happened.
+  Index track = 0;                      ///< As in `TrackedFace`.
+  Sighting seen{};                      ///< The first for an arrival, and otherwise the last.
+  std::optional<std::string> person{};  ///< The visit's name, once it has one.
+};
+
+/// "arrived", "named" or "left".
+constexpr std::string_view describe(TrackEvent::Kind kind) {
+  if (kind == TrackEvent::Kind::named) return "named";
+  return kind == TrackEvent::Kind::arrived ? "arrived" : "left";
 }
 
-}  // namespace detail
-
-/// One for each camera. Its memory does not grow with the number of frames.
+/// One for each camera. Its memory does not grow with the number of frames. The gallery's false-accept rate
+/// holds for each track, however long it is.
 class Tracker {
  public:
   /// Throws `InputError` for options out of range.
   explicit Tracker(TrackerOptions options = {}) : options_(options) {
-    detail::require(options.memory >= 1 && options.patience >= 0,
-                    "expected a memory of at least 1 and a patience of at least 0, got ", options.memory,
-                    " and ", options.patience);
+    detail::require(options.memory >= 1 && options.patience >= 0 && options.least_frames >= 1,
+                    "expected a memory and a least_frames of at least 1, and a patience of at least 0, got ",
+                    options.memory, ", ", options.least_frames, " and ", options.patience);
   }
 
-  /// Takes the faces of the next frame, as `identify_faces` gives them, and returns them in the same order.
-  std::vector<TrackedFace> update(const std::vector<SeenFace>& faces) {
-    std::vector<Plane<float>> appearance;
-    for (const SeenFace& face : faces) appearance.push_back(detail::appearance_of(face.aligned));
-    std::vector<std::optional<std::size_t>> owners = pair_up(faces, appearance);
+  /// Finds and follows the faces of the next frame, and gives its `events`.
+  template <class Gallery>
+  std::vector<TrackEvent> watch(const Gallery& gallery, const ImageView& frame, double seconds = 0,
+                                const Execution& policy = {}) {
+    update(gallery, identify_faces(gallery, frame, face_detector(), {}, policy), seconds);
+    return events_;
+  }
 
-    std::vector<TrackedFace> tracked;
-    for (std::size_t i = 0; i < faces.size(); ++i) {
-      Track& track = owners[i] ? tracks_[*owners[i]] : tracks_.emplace_back(Track{.number = started_++});
-      track.box = faces[i].place.box;
-      track.appearance = std::move(appearance[i]);
-      track.seen = frame_;
-      tracked.push_back(
-          {track.number, faces[i].place, track.history.add(faces[i].identity, options_.memory)});
-    }
-    std::erase_if(tracks_, [&](const Track& track) { return frame_ - track.seen > options_.patience; });
-    ++frame_;
-    return tracked;
+  /// Takes the faces of the next frame, as `identify_faces` gives them, and returns them in the same order. A
+  /// track of the default method is named by its frames' pooled embeddings.
+  template <class Gallery>
+  std::vector<TrackedFace> update(const Gallery& gallery, const std::vector<SeenFace>& faces,
+                                  double seconds = 0) {
+    if (!gallery.quality().encoder.suffices) return advance(faces, seconds, nullptr);
+    const auto ask = [&](const EmbeddingPool& pool, Index tries) {
+      return gallery.identify(FaceBatch({EncodedSample{pool.mean()}}), Top{.count = 1, .tries = tries})
+          .front();
+    };
+    const detail::AskGallery asking = ask;
+    return advance(faces, seconds, &asking);
+  }
+
+  /// The same without the gallery. A track is then named once most of its frames match one person.
+  std::vector<TrackedFace> update(const std::vector<SeenFace>& faces) { return advance(faces, 0, nullptr); }
+
+  /// What happened in the last frame.
+  [[nodiscard]] const std::vector<TrackEvent>& events() const { return events_; }
+
+  /// Ends every track, at the end of a video, and gives those `events`.
+  std::vector<TrackEvent> finish() {
+    events_.clear();
+    end_tracks_unseen_since(frame_);
+    return events_;
   }
 
  private:
-  /// A face must look like the last of its track, or somebody who took another's place would take their name.
-  static constexpr float least_likeness = 0.75F;
-
   struct Track {
     Index number = 0;
-    Index seen = 0;
-    Box box{};
-    Plane<float> appearance{};
-    detail::TrackHistory history{};
+    Sighting first{};
+    Sighting last{};
+    Index frames = 0;
+    std::optional<Image> aligned{};  // the last face
+    detail::PooledFrames pooled{};
+    detail::FrameAnswers answers{};
+    std::optional<std::string> earned{};
+    std::optional<std::string> announced{};
   };
+
+  LINEAMENT_FUNCTION std::vector<TrackedFace> advance(const std::vector<SeenFace>& faces, double seconds,
+                                                      const detail::AskGallery* ask);
+  LINEAMENT_FUNCTION Identification name(Track& track, const SeenFace& face,
+                                         const detail::AskGallery* ask) const;
+  LINEAMENT_FUNCTION void announce(Track& track, const Identification& identity);
+  LINEAMENT_FUNCTION void end_tracks_unseen_since(Index frame);
 
   /// The track of each face. The most alike go first, among those that have moved by under two of their
   /// widths.
-  [[nodiscard]] std::vector<std::optional<std::size_t>> pair_up(
-      const std::vector<SeenFace>& faces, const std::vector<Plane<float>>& appearance) const {
-    std::vector<std::tuple<float, std::size_t, std::size_t>> pairs;
-    for (std::size_t track = 0; track < tracks_.size(); ++track) {
-      const Similarity before = pose_of(tracks_[track].box);
-      for (std::size_t face = 0; face < faces.size(); ++face) {
-        if ((pose_of(faces[face].place.box).origin - before.origin).length() > 2 * before.scale()) continue;
-        const float likeness =
-            kernels::dot(appearance[face].data(), tracks_[track].appearance.data(), appearance[face].size());
-        if (likeness >= least_likeness) pairs.emplace_back(likeness, track, face);
-      }
-    }
-    std::ranges::sort(pairs, std::greater{});
-    std::vector<std::optional<std::size_t>> owners(faces.size());
-    for (const auto& [likeness, track, face] : pairs) {
-      if (!owners[face] && std::ranges::find(owners, std::optional(track)) == owners.end())
-        owners[face] = track;
-    }
-    return owners;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<std::optional<std::size_t>> pair_up(
+      const std::vector<SeenFace>& faces) const;
+
+  /// A face must look like the last of its track, or somebody who took another's place would take their name.
+  LINEAMENT_FUNCTION static std::optional<double> continuity(const Track& track, const SeenFace& face);
+
+  /// A unit vector of the face's fine detail, which changes little from one frame to the next.
+  LINEAMENT_FUNCTION static Plane<float> detail_of(const Image& aligned);
 
   TrackerOptions options_;
   std::vector<Track> tracks_;
+  std::vector<TrackEvent> events_;
   Index frame_ = 0;
   Index started_ = 0;
 };
+
+#if LINEAMENT_DEFINITIONS
+std::vector<TrackedFace> Tracker::advance(const std::vector<SeenFace>& faces, double seconds,
+                                          const detail::AskGallery* ask) {
+  events_.clear();
+  const std::vector<std::optional<std::size_t>> owners = pair_up(faces);
+  std::vector<TrackedFace> tracked;
+  for (const SeenFace& face : faces) {
+    const Sighting now{frame_, seconds, face.place.box};
+    const std::optional<std::size_t> owner = owners[tracked.size()];
+    Track& track = owner ? tracks_[*owner] : tracks_.emplace_back(Track{started_++, now});
+    track.last = now;
+    track.aligned = face.aligned;
+    ++track.frames;
+    tracked.push_back({track.number, face.place, name(track, face, ask)});
+    announce(track, tracked.back().identity);
+  }
+  end_tracks_unseen_since(frame_++ - options_.patience);
+  return tracked;
+}
+
+Identification Tracker::name(Track& track, const SeenFace& face, const detail::AskGallery* ask) const {
+  track.answers.add(face.identity, options_.memory);
+  if (face.encoded && !face.encoded->fault) track.pooled.add(face.encoded->code, options_.memory);
+  Identification identity = track.answers.answer(track.earned);
+  if (identity.person) return identity;
+  if (auto earned =
+          ask != nullptr ? track.pooled.name(*ask, options_.memory) : track.answers.majority(options_.memory))
+    track.earned = std::move(earned);
+  return track.answers.answer(track.earned);
+}
+
+void Tracker::announce(Track& track, const Identification& identity) {
+  if (track.frames < options_.least_frames) return;
+  if (track.frames == options_.least_frames)
+    events_.push_back({TrackEvent::Kind::arrived, track.number, track.first});
+  if (!identity.person || identity.person == track.announced) return;
+  track.announced = identity.person;
+  events_.push_back({TrackEvent::Kind::named, track.number, track.last, track.announced});
+}
+
+void Tracker::end_tracks_unseen_since(Index frame) {
+  for (const Track& track : tracks_) {
+    if (track.last.frame < frame && track.frames >= options_.least_frames)
+      events_.push_back({TrackEvent::Kind::left, track.number, track.last, track.announced});
+  }
+  std::erase_if(tracks_, [&](const Track& track) { return track.last.frame < frame; });
+}
+
+std::vector<std::optional<std::size_t>> Tracker::pair_up(const std::vector<SeenFace>& faces) const {
+  std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
+  for (std::size_t track = 0; track < tracks_.size(); ++track) {
+    const Similarity before = pose_of(tracks_[track].last.box);
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+      if ((pose_of(faces[face].place.box).origin - before.origin).length() > 2 * before.scale()) continue;
+      if (const std::optional<double> score = continuity(tracks_[track], faces[face]))
+        pairs.emplace_back(*score, track, face);
+    }
+  }
+  std::ranges::sort(pairs, std::greater{});
+  std::vector<std::optional<std::size_t>> owners(faces.size());
+  for (const auto& [score, track, face] : pairs) {
+    if (!owners[face] && std::ranges::find(owners, std::optional(track)) == owners.end())
+      owners[face] = track;
+  }
+  return owners;
+}
+
+std::optional<double> Tracker::continuity(const Track& track, const SeenFace& face) {
+  if (track.pooled.last() != nullptr && face.encoded && !face.encoded->fault) {
+    const Comparison pair =
+        detail::compare_codes(*track.pooled.last(), face.encoded->code, ImpostorModel::least_rate);
+    return pair ? std::optional(pair.score) : std::nullopt;
+  }
+  const Plane<float> before = detail_of(*track.aligned);
+  const auto score =
+      static_cast<double>(kernels::dot(before.data(), detail_of(face.aligned).data(), before.size()));
+  return score >= 0.75 ? std::optional(score) : std::nullopt;
+}
+
+Plane<float> Tracker::detail_of(const Image& aligned) {
+  const Image face =
+      Framing::loose().is_shape_of(aligned.size()) ? reframed(aligned, Framing::loose(), Framing{}) : aligned;
+  Plane<float> detail = LocalContrast{0.5, 1.5}.filter(resampled(to_grey(face), {32, 32}));
+  kernels::normalise(detail.data(), detail.size());
+  return detail;
+}
+#endif
 
 }  // namespace lineament

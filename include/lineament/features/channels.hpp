@@ -129,6 +129,14 @@ class Channels {
     return reinterpret_cast<std::int8_t*>(memory_.data()) + number * size_.area();
   }
 
+  static Size cells_of(const Plane<float>& image, Index margin) {
+    const Size cells{image.cols() / 2 + 2 * margin, image.rows() / 2 + 2 * margin};
+    detail::require(margin >= 0 && image.size() > 0 && cells.area() >= block,
+                    "expected an image of at least ", block, " cells and a margin of at least 0, got ", cells,
+                    " and ", margin);
+    return cells;
+  }
+
   [[nodiscard]] Index cell_floats() const {
     return detail::ceil_div(count * size_.area() + kernels::fern_overrun, 4);
   }
@@ -197,9 +205,7 @@ void Channels::pool_directions(const Phases& phases, const float* gains) {
 }
 
 Channels::Channels(const Plane<float>& image, Index margin)
-    : size_{image.cols() / 2 + 2 * margin, image.rows() / 2 + 2 * margin},
-      memory_(cell_floats() + Phases::floats_for(size_) + 5 * size_.area()) {
-  detail::require(size_.area() >= block, "expected an image of at least ", block, " cells, got ", size_);
+    : size_(cells_of(image, margin)), memory_(cell_floats() + Phases::floats_for(size_) + 5 * size_.area()) {
   const Phases phases(image, margin, size_, memory_.data() + cell_floats());
   const auto plane = [&](Index number) { return memory_.data() + memory_.size() - number * size_.area(); };
   float* const tones = plane(1);

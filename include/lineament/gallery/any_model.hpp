@@ -11,6 +11,8 @@
 
 namespace lineament {
 
+class EmbeddingStore;
+
 /// Holds a copy of any model with this quality part and scalar.
 template <class QualityPart, class Scalar>
 class AnyModel {
@@ -41,12 +43,6 @@ class AnyModel {
     return *this;
   }
 
-  /// The model, which must be of this type.
-  template <class Model>
-  [[nodiscard]] const Model& as() const {
-    return static_cast<const Holder<Model>&>(*held_).model;
-  }
-
   /// What a model file says of it.
   [[nodiscard]] ModelKind kind() const { return held_->kind(); }
   /// Whether anything but the templates derives from the training samples.
@@ -55,16 +51,16 @@ class AnyModel {
   [[nodiscard]] Index dimension() const { return held_->dimension(); }
   [[nodiscard]] Index people() const { return held_->people(); }
 
-  /// Does the work on the samples that does not depend on who is enrolled, unless it is done already. The
-  /// calls below take the result.
-  [[nodiscard]] Batch encode(Batch samples, const Execution& policy = {}) const {
-    return held_->encode(std::move(samples), policy);
-  }
+  /// What the quality part is to do to samples for it, before any call below takes them.
+  [[nodiscard]] typename Quality::Encoder encoder() const { return held_->encoder(); }
+  /// Everybody's embeddings, or null if it keeps none.
+  [[nodiscard]] const EmbeddingStore* embeddings() const { return held_->embeddings(); }
 
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
     held_->enrol(samples, labels, policy);
   }
   void forget(Index person) { held_->forget(person); }
+  void revise(const Revision& revision) { held_->revise(revision); }
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {
     return held_->score(probes, policy);
   }
@@ -79,12 +75,19 @@ class AnyModel {
   [[nodiscard]] Thresholds thresholds(const detail::Query& query) const { return held_->thresholds(query); }
 
   /// Sets the floors of the people who are about to be enrolled.
-  void set_floors(detail::Admission& plan, const Batch& samples, const Calibration& calibration,
+  void set_floors(detail::EnrolmentPlan& plan, const Batch& samples, const Calibration& calibration,
                   const Execution& policy) const {
     held_->set_floors(plan, samples, calibration, policy);
   }
 
   void save(Writer& out) const { held_->save(out); }
+
+ protected:
+  /// The model that another holds, which must be of this type.
+  template <class Model>
+  static const Model& held_by(const AnyModel& any) {
+    return static_cast<const Holder<Model>&>(*any.held_).model;
+  }
 
  private:
   struct Interface {
@@ -94,14 +97,16 @@ class AnyModel {
     [[nodiscard]] virtual bool learns() const = 0;
     [[nodiscard]] virtual Index dimension() const = 0;
     [[nodiscard]] virtual Index people() const = 0;
-    [[nodiscard]] virtual Batch encode(Batch samples, const Execution& policy) const = 0;
+    [[nodiscard]] virtual typename Quality::Encoder encoder() const = 0;
+    [[nodiscard]] virtual const EmbeddingStore* embeddings() const = 0;
     virtual void enrol(const Batch& samples, Labels labels, const Execution& policy) = 0;
     virtual void forget(Index person) = 0;
+    virtual void revise(const Revision& revision) = 0;
     [[nodiscard]] virtual Matrix<Scalar> score(const Batch& probes, const Execution& policy) const = 0;
     [[nodiscard]] virtual std::vector<detail::Decision> match(const Batch& probes, const detail::Query& query,
                                                               const Execution& policy) const = 0;
     [[nodiscard]] virtual Thresholds thresholds(const detail::Query& query) const = 0;
-    virtual void set_floors(detail::Admission& plan, const Batch& samples, const Calibration& calibration,
+    virtual void set_floors(detail::EnrolmentPlan& plan, const Batch& samples, const Calibration& calibration,
                             const Execution& policy) const = 0;
     virtual void save(Writer& out) const = 0;
   };
@@ -117,13 +122,13 @@ class AnyModel {
     [[nodiscard]] bool learns() const override { return model.learns(); }
     [[nodiscard]] Index dimension() const override { return model.dimension(); }
     [[nodiscard]] Index people() const override { return model.people(); }
-    [[nodiscard]] Batch encode(Batch samples, const Execution& policy) const override {
-      return model.encode(std::move(samples), policy);
-    }
+    [[nodiscard]] typename Quality::Encoder encoder() const override { return model.encoder(); }
+    [[nodiscard]] const EmbeddingStore* embeddings() const override { return model.embeddings(); }
     void enrol(const Batch& samples, Labels labels, const Execution& policy) override {
       model.enrol(samples, labels, policy);
     }
     void forget(Index person) override { model.forget(person); }
+    void revise(const Revision& revision) override { model.revise(revision); }
     [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const override {
       return model.score(probes, policy);
     }
@@ -137,7 +142,7 @@ class AnyModel {
       return model.thresholds(query);
     }
 
-    void set_floors(detail::Admission& plan, const Batch& samples, const Calibration& calibration,
+    void set_floors(detail::EnrolmentPlan& plan, const Batch& samples, const Calibration& calibration,
                     const Execution& policy) const override {
       model.set_floors(plan, samples, calibration, policy);
     }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -23,9 +24,11 @@ struct Query {
   const Roster& roster;
   Index top;
   std::optional<Index> person;
-  /// How many people a stranger could be taken for, and the calibration's thresholds for them.
-  Index rivals;
+  /// How many comparisons share the false-accept rate, and the calibration's thresholds for them.
+  double comparisons;
   Thresholds thresholds;
+  /// Holds `calibration` if the query has a rate of its own.
+  std::shared_ptr<const Calibration> own_calibration{};
 
   /// The calibration's threshold for one candidate.
   [[nodiscard]] double threshold(Index candidate, Index condition = 0) const {
@@ -62,12 +65,15 @@ inline Decision decide(TopK candidates, std::optional<Verdict> fault,
 }
 
 /// An enrolment that has been checked, and not yet made.
-struct Admission {
-  Roster::Changes people;
+struct EnrolmentPlan {
+  Roster::Changes people{};
+  /// Which of the given samples are new. The members below count among these.
+  std::vector<Index> fresh{};
   /// The numbers of the samples of each of those people.
-  Groups samples;
+  Groups samples{};
   /// For each sample, its person's number in the gallery.
-  std::vector<Index> labels;
+  std::vector<Index> labels{};
+  SampleLog log{};
 };
 
 }  // namespace lineament::detail

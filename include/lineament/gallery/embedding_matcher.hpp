@@ -22,8 +22,7 @@ class EmbeddingMatcher {
   explicit EmbeddingMatcher(const ImpostorModel& strangers, EmbeddingStore templates = {})
       : strangers_(&strangers), templates_(std::move(templates)) {}
 
-  /// Everybody's embeddings.
-  [[nodiscard]] const EmbeddingStore& templates() const { return templates_; }
+  [[nodiscard]] const EmbeddingStore* embeddings() const { return &templates_; }
 
   static bool learns() { return false; }
   static Index dimension() { return EmbeddingTemplate::identity_length; }
@@ -33,6 +32,7 @@ class EmbeddingMatcher {
     templates_.enrol(codes_of(samples), labels);
   }
   void forget(Index person) { templates_.forget(person); }
+  void revise(const Revision& revision) { templates_.revise(revision); }
 
   /// The `top` best people for each probe. Somebody is enrolled.
   [[nodiscard]] std::vector<TopK> top_k(Samples probes, Index top, const Execution& policy) const {
@@ -81,8 +81,7 @@ class EmbeddingMatcher {
 
   [[nodiscard]] double threshold(const ComparisonFeatures& pair, const detail::Query& query) const {
     if (!query.calibration.can_name()) return Thresholds{}[0];
-    return templates_.threshold(*strangers_, pair,
-                                query.calibration.false_accept() / static_cast<double>(query.rivals));
+    return templates_.threshold(*strangers_, pair, query.calibration.false_accept() / query.comparisons);
   }
 
   const ImpostorModel* strangers_;

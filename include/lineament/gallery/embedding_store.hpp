@@ -6,14 +6,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <lineament/calibration/impostor_model.hpp>
 #include <lineament/core/labels.hpp>
-#include <lineament/gallery/embedding_template.hpp>
+#include <lineament/core/revision.hpp>
+#include <lineament/gallery/embedding_pool.hpp>
 #include <lineament/kernels/best_rows.hpp>
 #include <lineament/match/top_k.hpp>
 
@@ -27,29 +28,30 @@ using Keyed = std::pair<std::uint64_t, Index>;
 /// One person's templates, and their mean, in which copies count once.
 class Subject {
  public:
-  explicit Subject(const std::vector<EmbeddingTemplate>& templates) {
-    require(!templates.empty(), "expected a template for each person");
+  explicit Subject(std::vector<EmbeddingTemplate> templates) : templates_(std::move(templates)) {
+    require(!templates_.empty(), "expected a template for each person");
     std::vector<Keyed> order;
-    for (Index i = 0; i < std::ssize(templates); ++i) order.emplace_back(at(templates, i).key(), i);
+    for (Index i = 0; i < std::ssize(templates_); ++i) order.emplace_back(at(templates_, i).key(), i);
     std::sort(order.begin(), order.end());
     key_ = order.front().first;
-    std::vector<EmbeddingTemplate> distinct;
+    for (std::size_t i = 0; i < sampled_.size() && i < order.size(); ++i) sampled_[i] = order[i].second;
+    EmbeddingPool distinct;
+    const EmbeddingTemplate* last = nullptr;
     for (const auto& [key, i] : order) {
-      if (distinct.empty() || at(templates, i) != distinct.back()) distinct.push_back(at(templates, i));
-      templates_.push_back(at(templates, i));
+      if (last == nullptr || at(templates_, i) != *last) distinct.add(at(templates_, i));
+      last = &at(templates_, i);
     }
-    distinct_ = std::ssize(distinct);
-    for (const EmbeddingTemplate& code : distinct)
-      mean_.novelty += code.novelty / static_cast<float>(distinct_);
-    const auto identity = mean_of(distinct, &EmbeddingTemplate::identity);
-    coherence_ = std::max(
-        std::sqrt(std::transform_reduce(identity.begin(), identity.end(), identity.begin(), 0.0)), 1e-3);
-    EmbeddingTemplate::identities.round(identity.data(), mean_.identity.data(), 1 / coherence_);
-    EmbeddingTemplate::appearances.round(mean_of(distinct, &EmbeddingTemplate::appearance).data(),
-                                         mean_.appearance.data());
+    distinct_ = distinct.count();
+    coherence_ = distinct.coherence();
+    mean_ = distinct.mean(1 / coherence_);
   }
 
+  /// In the order of their enrolment.
   [[nodiscard]] const std::vector<EmbeddingTemplate>& templates() const { return templates_; }
+  /// The places of the up to 3 with the lowest keys.
+  [[nodiscard]] std::span<const Index> sampled() const {
+    return std::span(sampled_).first(std::min(sampled_.size(), templates_.size()));
+  }
   [[nodiscard]] std::uint64_t key() const { return key_; }
 
   /// Its identity has unit length.
@@ -63,21 +65,8 @@ class Subject {
   static Subject load(Reader& in) { return Subject(in.read<std::vector<EmbeddingTemplate>>()); }
 
  private:
-  /// The sums are of whole numbers, and so exact.
-  template <std::size_t Length>
-  static std::array<double, Length> mean_of(const std::vector<EmbeddingTemplate>& templates,
-                                            std::array<std::int8_t, Length> EmbeddingTemplate::*part) {
-    std::array<std::int32_t, Length> sums{};
-    for (const EmbeddingTemplate& code : templates) {
-      for (std::size_t i = 0; i < Length; ++i) sums[i] += (code.*part)[i];
-    }
-    const double gain = 1 / (kernels::UnitCodes{Length}.scale() * static_cast<double>(templates.size()));
-    std::array<double, Length> mean{};
-    for (std::size_t i = 0; i < Length; ++i) mean[i] = gain * sums[i];
-    return mean;
-  }
-
   std::vector<EmbeddingTemplate> templates_;
+  std::array<Index, 3> sampled_{};
   Index distinct_ = 0;
   std::uint64_t key_ = 0;
   EmbeddingTemplate mean_;
@@ -86,16 +75,15 @@ class Subject {
 
 /// From up to 3 templates of each of the people.
 inline ImpostorEvidence evidence_of(const std::vector<const Subject*>& people) {
-  const auto sample = [](const Subject* person) {
-    return std::span(person->templates()).first(std::min<std::size_t>(3, person->templates().size()));
-  };
   std::vector<double> scores;
   std::vector<double> appearances;
   for (auto one = people.begin(); one < people.end(); ++one) {
     for (auto other = people.begin(); other < one; ++other) {
-      for (const EmbeddingTemplate& a : sample(*one)) {
-        for (const EmbeddingTemplate& b : sample(*other)) {
-          scores.push_back(a.likeness(b));
+      for (const Index i : (*one)->sampled()) {
+        for (const Index j : (*other)->sampled()) {
+          const EmbeddingTemplate& a = at((*one)->templates(), i);
+          const EmbeddingTemplate& b = at((*other)->templates(), j);
+          scores.push_back(a.similarity(b));
           appearances.push_back(a.shared_appearance(b));
         }
       }
@@ -125,11 +113,20 @@ class EmbeddingStore {
 
   LINEAMENT_FUNCTION void enrol(std::span<const EmbeddingTemplate> templates, Labels labels);
 
-  LINEAMENT_FUNCTION void forget(Index person);
+  void forget(Index person) { revise({person, detail::numbers_from(0, std::ssize(templates_of(person)))}); }
+
+  LINEAMENT_FUNCTION void revise(const Revision& revision);
+
+  /// In the order of their enrolment.
+  [[nodiscard]] const std::vector<EmbeddingTemplate>& templates_of(Index person) const {
+    detail::require(person >= 0 && person < people(), "expected one of ", people(), " people, got number ",
+                    person);
+    return detail::at(people_, person).templates();
+  }
 
   /// The cosine between the probe and the person's mean.
   [[nodiscard]] double score(Index person, const EmbeddingTemplate& probe) const {
-    return detail::at(people_, person).mean().likeness(probe);
+    return detail::at(people_, person).mean().similarity(probe);
   }
 
   /// The `top` best people for each probe. Somebody is enrolled.
@@ -191,14 +188,14 @@ class EmbeddingStore {
     const EmbeddingTemplate& mean = detail::at(people_, person).mean();
     for (Index k = 0; k < means_.depth(); ++k)
       kernels::load(means_.row(person)[k * Rows::height], mean.identity.data() + 4 * k);
-    identity_ = detail::chained_checksum(identity_, {mean.key(), detail::to_size(person)});
+    checksum_ = detail::chained_checksum(checksum_, {mean.key(), detail::to_size(person)});
   }
 
   std::vector<Subject> people_;
   Sample sample_;
   Rows means_{EmbeddingTemplate::identity_length / 4};
   std::vector<std::int32_t> no_biases_;
-  std::uint64_t identity_ = 0;  // for a device: a checksum of every change to the rows
+  std::uint64_t checksum_ = 0;  // for a device: a checksum of every change to the rows
 };
 
 #if LINEAMENT_DEFINITIONS
@@ -215,7 +212,7 @@ void EmbeddingStore::enrol(std::span<const EmbeddingTemplate> templates, Labels 
     if (person < people()) own = detail::at(people_, person).templates();
     for (; next != order.end() && detail::at(labels, next->second) == person; ++next)
       own.push_back(detail::at(templates, next->second));
-    changed.emplace_back(own);
+    changed.emplace_back(std::move(own));
   }
 
   // More templates can only lower a key, so nobody else can enter the sample.
@@ -241,15 +238,33 @@ void EmbeddingStore::enrol(std::span<const EmbeddingTemplate> templates, Labels 
   sample_ = std::move(sample);
 }
 
-void EmbeddingStore::forget(Index person) {
-  detail::require(person >= 0 && person < people(), "expected one of ", people(), " people, got number ",
-                  person);
-  sample_ = sample_of(detail::numbers_from(0, people() - 1),
-                      [&](Index i) -> const Subject& { return detail::at(people_, i < person ? i : i + 1); });
-  people_.erase(people_.begin() + person);
+void EmbeddingStore::revise(const Revision& revision) {
+  const std::vector<EmbeddingTemplate>& own = templates_of(revision.person);
+  revision.require_valid(people(), std::ssize(own));
+  const Index keeper = revision.heir.value_or(revision.person);
+  std::vector<EmbeddingTemplate> kept;
+  if (revision.heir) kept = templates_of(keeper);
+  for (Index i = 0; i < std::ssize(own); ++i) {
+    if (!revision.erases(i)) kept.push_back(detail::at(own, i));
+  }
+  std::optional<Subject> changed;
+  if (!kept.empty()) changed.emplace(std::move(kept));
+  const Index leaver = revision.removes_person(std::ssize(own)) ? revision.person : people();
+  sample_ =
+      sample_of(detail::numbers_from(0, people() - Index{leaver < people()}), [&](Index i) -> const Subject& {
+        i += Index{i >= leaver};
+        return i == keeper && changed ? *changed : detail::at(people_, i);
+      });
+
+  if (changed) {  // nothing throws from here on
+    detail::at(people_, keeper) = *std::move(changed);
+    write_row(keeper);
+  }
+  if (leaver == people()) return;
+  people_.erase(people_.begin() + leaver);
   means_.erase(people());
-  for (; person < people(); ++person) write_row(person);
-  ++identity_;
+  for (Index person = leaver; person < people(); ++person) write_row(person);
+  ++checksum_;
 }
 
 std::vector<TopK> EmbeddingStore::top_k(std::span<const EmbeddingTemplate> probes, Index top,
@@ -259,7 +274,7 @@ std::vector<TopK> EmbeddingStore::top_k(std::span<const EmbeddingTemplate> probe
   for (Index j = 0; j < codes.cols(); ++j) kernels::store(detail::at(probes, j).identity, &codes(0, j));
   std::vector<TopK> found(probes.size());
   Index i = 0;
-  for (const RankedRow ranked : kernels::search(means_, no_biases_, identity_, codes, top, policy))
+  for (const RankedRow ranked : kernels::search(means_, no_biases_, checksum_, codes, top, policy))
     detail::at(found, i++ / top)
         .push_back({ranked.row, EmbeddingTemplate::identities.product_from(ranked.sum)});
   return found;

@@ -27,7 +27,7 @@ struct EmbeddingTemplate {
   float novelty = 0;  ///< How unlike the embedding's training samples it is, as a z-score.
 
   /// The cosine between the identities.
-  [[nodiscard]] double likeness(const EmbeddingTemplate& other) const {
+  [[nodiscard]] double similarity(const EmbeddingTemplate& other) const {
     return identities.product(identity.data(), other.identity.data());
   }
 
@@ -35,6 +35,10 @@ struct EmbeddingTemplate {
   [[nodiscard]] double shared_appearance(const EmbeddingTemplate& other) const {
     return appearances.product(appearance.data(), other.appearance.data());
   }
+
+  /// Whether no quarter of the sample is like those that the embedding learned from. Such samples all have
+  /// nearly one embedding.
+  [[nodiscard]] bool is_featureless() const { return novelty > 1.5F; }
 
   friend bool operator==(const EmbeddingTemplate&, const EmbeddingTemplate&) = default;
 

@@ -9,6 +9,8 @@
 
 namespace lineament {
 
+class EmbeddingStore;
+
 /// A fitted pipeline or ensemble, as the model of a `Gallery`.
 template <Trainable Recipe, class Scalar, class Store, class QualityPart>
 class FittedModel {
@@ -42,13 +44,20 @@ class FittedModel {
     return store_.upscale(sample, policy);
   }
 
-  /// The stages run when they are needed, since an ensemble runs only some for each probe.
-  static Batch encode(Batch samples, const Execution& /*policy*/) { return samples; }
+  /// None. The stages run when they are needed, since an ensemble runs only some for each probe.
+  static typename Quality::Encoder encoder() { return {}; }
+  static const EmbeddingStore* embeddings() { return nullptr; }
 
   void enrol(const Batch& samples, Labels labels, const Execution& policy) {
     store_.enrol(samples.samples(), labels, policy);
   }
   void forget(Index person) { store_.forget(person); }
+
+  void revise([[maybe_unused]] const Revision& revision) {
+    if constexpr (Revisable<Store>) return store_.revise(revision);
+    detail::fail(
+        "this matcher can only forget whole people: forget the person, and enrol their samples again");
+  }
 
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {
     return store_.score(probes.samples(), policy);
@@ -69,7 +78,7 @@ class FittedModel {
 
   static Thresholds thresholds(const detail::Query& query) { return query.own_thresholds(); }
 
-  void set_floors(detail::Admission& plan, const Batch& samples, const Calibration& calibration,
+  void set_floors(detail::EnrolmentPlan& plan, const Batch& samples, const Calibration& calibration,
                   const Execution& policy) const {
     Quality::set_floors(store_, plan, samples, calibration, policy);
   }

@@ -74,9 +74,9 @@ struct Fitting {
     MeasuredImpostors impostors;
   };
 
-  /// It also counts the people's templates by kind.
+  /// It also counts the people's templates by kind. Unless it `enrols` them, the model starts with nobody.
   static Result run(const Recipe& recipe, TrainingSet<Batch>& set, const TrainOptions& options,
-                    const Execution& policy) {
+                    const Execution& policy, bool enrols = true) {
     const Population& everybody = set.everybody;
     const FitSubset subset(everybody, options.most_fitted);
     subset.mark_unfitted(set.people);
@@ -84,7 +84,7 @@ struct Fitting {
     const Fitter fitter(recipe.pipeline(), set.samples.samples(), subset.samples(), policy);
     const auto fit_without = [&](const std::vector<bool>& held) {
       const FitSubset::Fold fold = subset.without(held);
-      const Index enrolled = std::ssize(fold.enrolled.samples);
+      const Index enrolled = enrols || !held.empty() ? std::ssize(fold.enrolled.samples) : 0;
       Store store =
           fitter.fit(fold.fitted.samples, fold.fitted.labels, fold.enrols_fitted ? enrolled : 0, policy);
       if (!fold.enrols_fitted && enrolled > 0)
@@ -94,7 +94,7 @@ struct Fitting {
     Store whole = with_advice(everybody, [&] { return fit_without({}); });
     if (options.progress) options.progress({"fitting", 1, 1});
 
-    if (!options.calibrate ||
+    if (!options.calibrate || options.threshold ||
         !Evidence{everybody.members, everybody.strangers}.measures(options.false_accept) ||
         !calibratable(whole))
       return {Model(std::move(whole)), {}};

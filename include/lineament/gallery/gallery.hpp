@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,10 +29,7 @@ class Gallery : public GalleryBase {
  public:
   /// From its parts. The model has templates for each of the people, in order.
   Gallery(Model model, detail::Roster people, Calibration calibration, Quality quality)
-      : GalleryBase(std::move(people), std::move(calibration)), model_(std::move(model)), quality_(quality) {
-    detail::require(model_.people() == size(), "expected a name for each of ", model_.people(),
-                    " people, got ", size());
-  }
+      : Gallery({std::move(people), std::move(calibration)}, std::move(model), quality) {}
 
   /// Hides the type of the model, as `AnyRecogniser` does.
   template <class Other>
@@ -47,17 +45,22 @@ class Gallery : public GalleryBase {
   [[nodiscard]] const Quality& quality() const { return quality_; }
 
   /// The scores that `identify` asks a probe to pass, with the people enrolled now. Somebody with a `floor`
-  /// may need more. The default's move with the probe and the person, and these are the usual ones.
+  /// may need more. The default method has a threshold for each probe and person, and gives a typical one
+  /// here.
   [[nodiscard]] Thresholds thresholds() const { return model_.thresholds(who_is_it(Top{})); }
   /// The scores that `verify` asks a probe to pass.
   [[nodiscard]] Thresholds thresholds(std::string_view name) const { return model_.thresholds(is_it(name)); }
 
-  /// Samples with the work that does not depend on the people done. Any call takes the result in their place,
-  /// so that several can share that work. It may borrow the samples.
+  /// Does the work on the samples that does not depend on who is enrolled, so that several calls can share
+  /// it. They take the result as a range of samples. It borrows the samples.
   template <class Samples>
   [[nodiscard]] Batch encode(const Samples& samples, const Execution& policy = {}) const {
-    return model_.encode(quality_.prepare(Batch::of(samples), policy), policy);
+    return quality_.prepare(Batch::of(samples), policy);
   }
+
+  /// The result would outlive temporary samples.
+  template <class Samples>
+  void encode(const Samples&& samples, const Execution& policy = {}) const = delete;
 
   /// Who each probe is. One probe gives an `Identification`; a range or matrix of them gives a vector of
   /// those.
@@ -76,10 +79,7 @@ class Gallery : public GalleryBase {
   template <class Probes>
   [[nodiscard]] std::vector<Identification> identify_among(const TemplateCounts& whole, const Probes& probes,
                                                            Top top, const Execution& policy = {}) const {
-    detail::Query query = who_is_it(top);
-    query.rivals = whole.people();
-    query.thresholds = calibration().thresholds(whole);
-    return identifications(decide(Batch::of(probes), query, policy), top);
+    return identifications(decide(Batch::of(probes), who_is_it(top, &whole), policy), top);
   }
 
   /// Whether the probe is this person. It gives a `Verification`, or a vector of them, as `identify` does.
@@ -100,31 +100,49 @@ class Gallery : public GalleryBase {
     });
   }
 
-  /// Adds one sample or several, to a new person or a known one. Nothing is fitted again. Throws `InputError`
-  /// for a name that is not allowed, or a sample that is too poor.
+  /// Adds one sample or several, to a new person or a known one. Nothing is fitted again, and a sample that
+  /// the person already has is not added again. Throws `InputError` for a name that is not allowed, or a
+  /// sample that is too poor.
   template <class Samples>
   Enrolment enrol(std::string_view name, const Samples& samples, const Execution& policy = {}) {
     const Batch batch = Batch::of(samples);
     detail::require(batch.count() > 0, "expected a sample of \"", printable(name), "\" to enrol, got none");
-    return enrol_batch(batch, std::vector(detail::to_size(batch.count()), std::string(name)), policy);
+    return enrol_batch(batch, std::vector(detail::to_size(batch.count()), std::string(name)), {}, policy);
   }
 
   /// Many people at once, which is quicker. They are checked against those enrolled before, not each other.
   template <class Samples>
   Enrolment enrol(const Labelled<Samples>& people, const Execution& policy = {}) {
-    const Batch batch = Batch::of(people);
+    const Batch batch = Batch::of_labelled(people);
     detail::require(batch.count() > 0 && batch.count() == std::ssize(people.people),
                     "expected samples to enrol, and a name for each, got ", batch.count(), " and ",
                     people.people.size());
     quality_.require_as_in_training(batch);
-    return enrol_batch(batch, people.people, policy);
+    return enrol_batch(batch, people.people, people.sources, policy);
   }
 
   /// Erases the person's name and templates. Throws `InputError` if nobody has the name.
   Erasure forget(std::string_view name) {
-    const Person gone = erase(name, [&](Index person) { model_.forget(person); });
-    return {gone.templates(), gone.trained > 0 && model_.learns()};
+    const Revision all = erasure_of(name, detail::numbers_from(0, roster()[number_of(name)].templates()));
+    return apply(all, model_.learns(), [&] { model_.forget(all.person); });
   }
+
+  /// Erases the templates at these places among the person's `sources`, and the person too if none is left.
+  /// Throws `InputError` for a wrong name or place, or a matcher that is not `Revisable`.
+  Erasure forget(std::string_view name, std::vector<Index> places) {
+    return revise(erasure_of(name, std::move(places)));
+  }
+
+  /// The place of this very sample among the person's `sources`, if they have it.
+  template <class Sample>
+  requires(Batch::template is_one<Sample>)
+      [[nodiscard]] std::optional<Index> find(std::string_view name, const Sample& sample) const {
+    return place_of(name, encode(sample).fingerprint(0));
+  }
+
+  /// Gives the person's templates to somebody else, and erases their name. Throws `InputError` as `forget`
+  /// does.
+  void merge(std::string_view name, std::string_view into) { revise(merger_of(name, into)); }
 
   /// Replaces the file atomically, or throws `FileError`. <lineament/serial/model_file.hpp> has the same for
   /// streams and memory.
@@ -132,22 +150,39 @@ class Gallery : public GalleryBase {
   /// Throws `FileError` if the file cannot be read, is damaged, or holds another method.
   static Gallery load(const std::filesystem::path& path) { return lineament::load<Gallery>(path); }
 
-  void save(Writer& out) const { out.write(model_, roster(), calibration(), quality_); }
+  void save(Writer& out) const {
+    save_start(out, model_.dimension());
+    out.write(model_, quality_);
+  }
 
   static Gallery load(Reader& in) {
-    return {in.read<Model>(), in.read<detail::Roster>(), in.read<Calibration>(), in.read<Quality>()};
+    if (in.version() < 3)
+      return {in.read<Model>(), in.read<detail::Roster>(), in.read<Calibration>(), in.read<Quality>()};
+    Index dimension = 0;
+    return {load_start(in, dimension), in.read<Model>(), in.read<Quality>()};
   }
 
  private:
   template <class Other>
   friend class Gallery;
 
+  Gallery(GalleryBase base, Model model, Quality quality)
+      : GalleryBase(std::move(base)), model_(std::move(model)), quality_(quality) {
+    detail::require(model_.people() == size(), "expected a name for each of ", model_.people(),
+                    " people, got ", size());
+    quality_.encoder = model_.encoder();
+  }
+
+  Erasure revise(const Revision& revision) {
+    return apply(revision, model_.learns(), [&] { model_.revise(revision); });
+  }
+
   /// A block at a time: enough probes to reuse the weights, and few enough to stay in cache.
   [[nodiscard]] std::vector<detail::Decision> decide(const Batch& probes, const detail::Query& query,
                                                      const Execution& policy) const {
     std::vector<detail::Decision> decisions(detail::to_size(probes.count()), {{}, Verdict::empty_gallery});
     policy.run_blocks(size() == 0 ? 0 : probes.count(), probes.block_size(), [&](Index first, Index count) {
-      const Batch block = encode(probes.select(detail::numbers_from(first, count)), policy);
+      const Batch block = quality_.prepare(probes.select(detail::numbers_from(first, count)), policy);
       for (detail::Decision& decision : model_.match(block, query, policy))
         detail::at(decisions, first++) = std::move(decision);
     });
@@ -155,14 +190,15 @@ class Gallery : public GalleryBase {
   }
 
   Enrolment enrol_batch(const Batch& samples, const std::vector<std::string>& names,
-                        const Execution& policy) {
-    const Batch batch = encode(samples, policy);
-    detail::Admission plan = plan_enrolment(names, [&](Index i) {
-      quality_.require_enrollable(batch, i, detail::at(names, i));
-      return quality_.is_degraded(batch, i);
+                        const std::vector<std::string>& sources, const Execution& policy) {
+    const Batch given = encode(samples, policy);
+    detail::EnrolmentPlan plan = plan_enrolment(names, sources, [&](Index i) {
+      quality_.require_enrollable(given, i, detail::at(names, i));
+      return Facts{given.fingerprint(i), quality_.is_degraded(given, i)};
     });
+    const Batch batch = given.select(plan.fresh);
     model_.set_floors(plan, batch, calibration(), policy);
-    return commit(plan, decide(batch, who_is_it(Top{2}), policy),
+    return commit(plan, given.count(), decide(batch, who_is_it(Top{2}), policy),
                   [&] { model_.enrol(batch, plan.labels, policy); });
   }
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +18,12 @@ namespace lineament {
 /// What every `Gallery` shares.
 class GalleryBase {
  public:
+  /// Works out the thresholds for these people.
+  GalleryBase(detail::Roster people, Calibration calibration)
+      : people_(std::move(people)),
+        calibration_(std::move(calibration)),
+        thresholds_(calibration_.thresholds(template_counts())) {}
+
   /// What its thresholds rest on.
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
   /// How many people have each number of templates.
@@ -33,6 +41,33 @@ class GalleryBase {
     return all;
   }
 
+  /// The file name of each of the person's samples, in the order of their enrolment. It is empty for a sample
+  /// that came with no source. Throws `InputError` if nobody has the name.
+  [[nodiscard]] std::vector<std::string> sources(std::string_view name) const {
+    std::vector<std::string> all;
+    for (const detail::LoggedSample& sample : people_.samples_of(number_of(name)))
+      all.emplace_back(sample.source);
+    return all;
+  }
+
+  /// The person's row in `score`. Throws `InputError` if nobody has the name.
+  [[nodiscard]] Index number_of(std::string_view name) const {
+    const Index number = people_.find(name);
+    if (number == size()) detail::fail("nobody called \"", printable(name), "\" is enrolled");
+    return number;
+  }
+
+  /// Throws `InputError` if nobody has the name, or if the new one is not allowed or is somebody else's.
+  void rename(std::string_view name, std::string_view to) {
+    const Index number = number_of(name);
+    require_name(to);
+    const Index like = people_.find_like(to);
+    if (like != size() && like != number)
+      detail::fail('"', people_.name(like),
+                   "\" is already enrolled: if they are the same person, merge the two");
+    people_.rename(number, to);
+  }
+
   /// Moves the thresholds to another rate. Throws `InputError` if the calibration lacks the evidence for it.
   void set_false_accept(double rate) {
     Calibration changed = calibration_;
@@ -42,20 +77,29 @@ class GalleryBase {
   }
 
  protected:
-  /// Works out the thresholds for these people.
-  GalleryBase(detail::Roster people, Calibration calibration)
-      : people_(std::move(people)),
-        calibration_(std::move(calibration)),
-        thresholds_(calibration_.thresholds(template_counts())) {}
+  friend struct ModelSummary;
+
+  /// The first word of a gallery's file, from format version 3 on.
+  static constexpr std::int64_t mark = 0x7972656C6C6167;  // "gallery"
+
+  /// What comes before the model in a file, so that it can be read without the model's type.
+  void save_start(Writer& out, Index dimension) const { out.write(mark, dimension, people_, calibration_); }
+
+  /// Reads what `save_start` wrote.
+  static GalleryBase load_start(Reader& in, Index& dimension) {
+    detail::require<FileError>(in.read<std::int64_t>() == mark,
+                               "expected a gallery, got a single fitted part");
+    dimension = in.read<Index>();
+    return {in.read<detail::Roster>(), in.read<Calibration>()};
+  }
 
   /// The people, in their compact form.
   [[nodiscard]] const detail::Roster& roster() const { return people_; }
 
-  /// The second candidate shows a tie.
-  [[nodiscard]] detail::Query who_is_it(Top top) const {
-    detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
-    return {calibration_, people_, std::max<Index>(top.count, 2), std::nullopt, size(), thresholds_};
-  }
+  /// The query of `identify`, with the thresholds that these people ask for. The second candidate shows a
+  /// tie.
+  [[nodiscard]] LINEAMENT_FUNCTION detail::Query who_is_it(Top top,
+                                                           const TemplateCounts* among = nullptr) const;
 
   /// The query of `verify`.
   [[nodiscard]] LINEAMENT_FUNCTION detail::Query is_it(std::string_view name) const;
@@ -64,32 +108,52 @@ class GalleryBase {
   [[nodiscard]] LINEAMENT_FUNCTION std::vector<Identification> identifications(
       const std::vector<detail::Decision>& decisions, Top top) const;
 
-  /// Checks a name for each sample, and works out whose each will be. admit(sample) throws if it cannot be
-  /// enrolled, and otherwise says whether it counts as degraded.
-  [[nodiscard]] LINEAMENT_FUNCTION detail::Admission plan_enrolment(
-      const std::vector<std::string>& names, detail::FunctionRef<bool(Index)> admit) const;
+  /// What an enrolment needs to know of a sample.
+  struct Facts {
+    std::uint64_t fingerprint;  ///< Equal for equal samples.
+    bool degraded;              ///< Whether it counts in `Person::degraded`.
+  };
 
-  /// Makes the enrolment, unless `add_templates` throws. The decisions are for its samples, as things stand.
-  LINEAMENT_FUNCTION Enrolment commit(const detail::Admission& plan,
+  /// Checks a name for each sample, and works out whose each will be. admit(sample) throws if it cannot be
+  /// enrolled.
+  [[nodiscard]] LINEAMENT_FUNCTION detail::EnrolmentPlan plan_enrolment(
+      const std::vector<std::string>& names, const std::vector<std::string>& sources,
+      detail::FunctionRef<Facts(Index)> admit) const;
+
+  /// Makes the enrolment, unless `add_templates` throws. Of the `given` samples, the decisions are for the
+  /// new ones.
+  LINEAMENT_FUNCTION Enrolment commit(const detail::EnrolmentPlan& plan, Index given,
                                       const std::vector<detail::Decision>& decisions,
                                       detail::FunctionRef<void()> add_templates);
 
-  /// Takes the person off the roster, unless erase_templates(their number) throws.
-  Person erase(std::string_view name, detail::FunctionRef<void(Index)> erase_templates) {
-    const Index number = number_of(name);
-    Person leaving = people_[number];
-    people_.forget(number,
-                   [&](const TemplateCounts& after) { change(after, [&] { erase_templates(number); }); });
-    return leaving;
+  /// The revision that erases these of the person's templates.
+  [[nodiscard]] Revision erasure_of(std::string_view name, std::vector<Index> places) const {
+    std::sort(places.begin(), places.end());
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    return {number_of(name), std::move(places)};
+  }
+
+  /// The revision that gives one person's templates to another, less those that both have.
+  [[nodiscard]] LINEAMENT_FUNCTION Revision merger_of(std::string_view name, std::string_view into) const;
+
+  /// The place of the person's sample with this fingerprint.
+  [[nodiscard]] std::optional<Index> place_of(std::string_view name, std::uint64_t fingerprint) const {
+    const std::vector<detail::LoggedSample> own = people_.samples_of(number_of(name));
+    for (Index i = 0; i < std::ssize(own); ++i) {
+      if (detail::at(own, i).fingerprint == fingerprint) return i;
+    }
+    return std::nullopt;
+  }
+
+  /// Revises the roster, unless `revise_templates` throws. `learns` is the model's.
+  Erasure apply(const Revision& revision, bool learns, detail::FunctionRef<void()> revise_templates) {
+    const Person before = people_[revision.person];
+    people_.revise(revision, [&](const TemplateCounts& after) { change(after, revise_templates); });
+    return {std::ssize(revision.erased), learns && before.without(revision.erased).trained < before.trained,
+            revision.removes_person(before.templates())};
   }
 
  private:
-  [[nodiscard]] Index number_of(std::string_view name) const {
-    const Index number = people_.find(name);
-    if (number == size()) detail::fail("nobody called \"", printable(name), "\" is enrolled");
-    return number;
-  }
-
   [[nodiscard]] Candidate candidate(ScoredPerson scored) const {
     return {std::string(people_.name(scored.person)), scored.score};
   }
@@ -123,31 +187,75 @@ std::vector<Identification> GalleryBase::identifications(const std::vector<detai
   return results;
 }
 
-detail::Admission GalleryBase::plan_enrolment(const std::vector<std::string>& names,
-                                              detail::FunctionRef<bool(Index)> admit) const {
-  detail::Admission plan{{}, members_of(number_people(names)), std::vector<Index>(names.size())};
+detail::Query GalleryBase::who_is_it(Top top, const TemplateCounts* among) const {
+  detail::require(top.count >= 1, "expected at least 1 candidate to list, got ", top.count);
+  detail::require(top.tries >= 1 && top.tries <= 1 << 30, "expected from 1 to 2^30 tries, got ", top.tries);
+  std::shared_ptr<Calibration> own;
+  if (top.false_accept)
+    (own = std::make_shared<Calibration>(calibration_))->set_false_accept(*top.false_accept);
+  const Calibration& calibration = own ? *own : calibration_;
+  const TemplateCounts& people = among != nullptr ? *among : template_counts();
+  const auto tries = static_cast<double>(top.tries);
+  return {calibration,
+          people_,
+          std::max<Index>(top.count, 2),
+          std::nullopt,
+          tries * static_cast<double>(people.people()),
+          own || among != nullptr || top.tries > 1 ? calibration.thresholds(people, tries) : thresholds_,
+          own};
+}
+
+detail::EnrolmentPlan GalleryBase::plan_enrolment(const std::vector<std::string>& names,
+                                                  const std::vector<std::string>& sources,
+                                                  detail::FunctionRef<Facts(Index)> admit) const {
+  detail::EnrolmentPlan plan;
   std::vector<std::string> spellings;
   Index next = size();
-  for (const std::vector<Index>& own : plan.samples) {
-    const std::string& name = detail::at(names, own.front());
+  for (const std::vector<Index>& given : members_of(number_people(names))) {
+    const std::string& name = detail::at(names, given.front());
     require_name(name);
     const Index like = people_.find_like(name);
     const Index number = like < size() ? like : next++;
     Person person = like < size() ? people_[like] : Person{name};
     spellings.push_back(person.name);
     if (canonical_name(person.name) != canonical_name(name)) spellings.push_back(name);
-    for (const Index i : own) {
-      person.degraded += Index{admit(i)};
+
+    detail::Fingerprints held(like < size() ? people_.samples_of(like) : std::vector<detail::LoggedSample>());
+    std::vector<Index> own;
+    for (const Index i : given) {
+      const Facts facts = admit(i);
+      if (!held.insert(facts.fingerprint)) continue;
+      person.degraded += Index{facts.degraded};
       ++person.added;
-      detail::at(plan.labels, i) = number;
+      own.push_back(std::ssize(plan.fresh));
+      plan.fresh.push_back(i);
+      plan.labels.push_back(number);
+      plan.log.add(number, facts.fingerprint,
+                   i < std::ssize(sources) ? detail::at(sources, i) : std::string_view());
     }
+    if (own.empty()) continue;
+    plan.samples.push_back(std::move(own));
     plan.people.emplace_back(number, std::move(person));
   }
   detail::require_distinct_names(spellings);
   return plan;
 }
 
-Enrolment GalleryBase::commit(const detail::Admission& plan, const std::vector<detail::Decision>& decisions,
+Revision GalleryBase::merger_of(std::string_view name, std::string_view into) const {
+  Revision revision{number_of(name), {}, number_of(into)};
+  detail::require(revision.person != revision.heir, "expected two people to merge, got \"", printable(name),
+                  "\" twice");
+  detail::Fingerprints held(people_.samples_of(*revision.heir));
+  Index place = 0;
+  for (const detail::LoggedSample& sample : people_.samples_of(revision.person)) {
+    if (!held.insert(sample.fingerprint)) revision.erased.push_back(place);
+    ++place;
+  }
+  return revision;
+}
+
+Enrolment GalleryBase::commit(const detail::EnrolmentPlan& plan, Index given,
+                              const std::vector<detail::Decision>& decisions,
                               detail::FunctionRef<void()> add_templates) {
   Enrolment report;
   for (std::size_t sample = 0; sample < decisions.size(); ++sample) {
@@ -156,10 +264,16 @@ Enrolment GalleryBase::commit(const detail::Admission& plan, const std::vector<d
     for (std::size_t i = 0; i < 2 && i < decision.candidates.size(); ++i) {
       const ScoredPerson other = decision.candidates[i];
       if (other.person != plan.labels[sample] && other.score > decision.thresholds[i])
-        report.lookalikes.push_back({static_cast<Index>(sample), candidate(other)});
+        report.lookalikes.push_back({plan.fresh[sample], candidate(other)});
     }
   }
-  people_.enrol(plan.people, [&](const TemplateCounts& after) { change(after, add_templates); });
+  std::vector<bool> fresh(detail::to_size(given));
+  for (const Index i : plan.fresh) detail::at(fresh, i) = true;
+  for (Index i = 0; i < given; ++i) {
+    if (!detail::at(fresh, i)) report.duplicates.push_back(i);
+  }
+  if (!plan.fresh.empty())
+    people_.enrol(plan.people, plan.log, [&](const TemplateCounts& after) { change(after, add_templates); });
   return report;
 }
 

@@ -39,7 +39,7 @@ struct NamedBatch {
 
   template <class Samples>
   explicit NamedBatch(const Labelled<Samples>& given)
-      : samples(Batch::of(given)), people(given.people), sources(given.sources) {}
+      : samples(Batch::of_labelled(given)), people(given.people), sources(given.sources) {}
 };
 
 /// Joins the columns that score(block) gives for consecutive blocks of the probes.

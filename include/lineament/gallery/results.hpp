@@ -92,6 +92,7 @@ struct Lookalike {
 struct Enrolment {
   bool new_person = false;            ///< Whether somebody was added.
   std::vector<Lookalike> lookalikes;  ///< The samples that match somebody else.
+  std::vector<Index> duplicates{};    ///< The samples that the person already had. They were not added again.
 };
 
 /// What `forget` reports.
@@ -100,11 +101,21 @@ struct Erasure {
 
   /// Whether fitted stages still derive from the person's samples. Only training again removes that.
   bool shaped_the_fit = false;
+
+  /// Whether the person has no template left, and so is no longer enrolled.
+  bool person_gone = true;
 };
 
-/// How many candidates to list.
+/// What one call of `identify` is asked for.
 struct Top {
-  Index count = 5;  ///< At least 1.
+  Index count = 5;  ///< How many candidates to list. At least 1.
+
+  /// For this call, in place of the gallery's own rate. It is an error if the calibration cannot vouch for
+  /// it.
+  std::optional<double> false_accept{};
+
+  /// How many such calls one stranger gets. They share the rate equally.
+  Index tries = 1;
 };
 
 }  // namespace lineament

@@ -1,4 +1,4 @@
-// The people of a gallery, in about 30 bytes each.
+// The people of a gallery, in about 30 bytes each, and the log of their samples.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <lineament/gallery/person.hpp>
+#include <lineament/gallery/sample_log.hpp>
 
 namespace lineament::detail {
 
@@ -18,7 +19,7 @@ class Roster {
  public:
   Roster() = default;
 
-  explicit Roster(const std::vector<Person>& people) {
+  explicit Roster(const std::vector<Person>& people, SampleLog log = {}) : log_(std::move(log)) {
     entries_.reserve(people.size());
     for (const Person& person : people) add(person);
   }
@@ -41,6 +42,13 @@ class Roster {
     return {std::string(name(i)), entry.trained, entry.added, entry.degraded, floor(i)};
   }
 
+  /// One for each of the person's templates.
+  [[nodiscard]] std::vector<LoggedSample> samples_of(Index i) const {
+    std::vector<LoggedSample> own = log_.samples_of(i);
+    own.insert(own.begin(), to_size((*this)[i].templates()) - own.size(), {i});
+    return own;
+  }
+
   /// The number of the person whose name is this once `folded`, or the next free one.
   [[nodiscard]] Index find_like(std::string_view wanted) const {
     const std::string plain = folded(wanted);
@@ -60,14 +68,22 @@ class Roster {
   using Changes = std::vector<std::pair<Index, Person>>;
 
   /// These two call also(the counts to be), and change nothing unless it succeeds.
-  LINEAMENT_FUNCTION void enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also);
+  LINEAMENT_FUNCTION void enrol(const Changes& changes, const SampleLog& samples,
+                                FunctionRef<void(const TemplateCounts&)> also);
+  LINEAMENT_FUNCTION void revise(const Revision& revision, FunctionRef<void(const TemplateCounts&)> also);
 
-  /// No trace of the name is left in this roster's memory.
-  LINEAMENT_FUNCTION void forget(Index i, FunctionRef<void(const TemplateCounts&)> also);
+  void rename(Index i, std::string_view to) {
+    require_fits(names_.size() + to.size());
+    const std::uint32_t key = key_of(folded(to));
+    make_room(names_, to.size());
+    replace_name(i, to);
+    at(entries_, i).key = key;
+  }
 
   void save(Writer& out) const {
     out.write(size(), names_.size());
     for (Index i = 0; i < size(); ++i) out.write((*this)[i]);
+    out.write(log_);
   }
 
   LINEAMENT_FUNCTION static Roster load(Reader& in);
@@ -88,8 +104,12 @@ class Roster {
     return static_cast<std::uint32_t>(std::hash<std::string>{}(plain));
   }
 
+  static void require_fits(std::uint64_t bytes) {
+    require(bytes <= std::numeric_limits<std::uint32_t>::max(), "expected at most 4 GiB of names");
+  }
+
   static Entry entry_of(const Person& person, std::uint64_t name_end) {
-    require(name_end <= std::numeric_limits<std::uint32_t>::max(), "expected at most 4 GiB of names");
+    require_fits(name_end);
     return {static_cast<std::uint32_t>(name_end),       key_of(folded(person.name)),
             static_cast<std::int32_t>(person.trained),  static_cast<std::int32_t>(person.added),
             static_cast<std::int32_t>(person.degraded), static_cast<float>(person.floor.value_or(no_floor))};
@@ -100,13 +120,26 @@ class Roster {
     counts_.add(person.count(), 1);
   }
 
+  /// No trace of the old name is left in this roster's memory.
+  void replace_name(Index i, std::string_view to) {
+    const std::size_t length = name(i).size();
+    names_.erase(at(entries_, i).name_end - length, length)
+        .append(length, '\0')
+        .resize(names_.size() - length);
+    names_.insert(at(entries_, i).name_end - length, to);
+    for (; i < size(); ++i) at(entries_, i).name_end += static_cast<std::uint32_t>(to.size() - length);
+  }
+
   std::string names_;
   std::vector<Entry> entries_;
   TemplateCounts counts_;
+  SampleLog log_;  // it lacks the samples that came in a file of format version 1 or 2, which are each
+                   // person's first
 };
 
 #if LINEAMENT_DEFINITIONS
-void Roster::enrol(const Changes& changes, FunctionRef<void(const TemplateCounts&)> also) {
+void Roster::enrol(const Changes& changes, const SampleLog& samples,
+                   FunctionRef<void(const TemplateCounts&)> also) {
   TemplateCounts counts = counts_;
   std::string names;
   std::vector<Entry> entries;
@@ -118,24 +151,47 @@ void Roster::enrol(const Changes& changes, FunctionRef<void(const TemplateCounts
   }
   make_room(names_, names.size());
   make_room(entries_, entries.size());
+  log_.make_room_for(samples);
   also(counts);
 
+  log_.append(samples);
   names_ += names;
   auto entry = entries.begin();
   for (const auto& [i, person] : changes) (i < size() ? at(entries_, i) : entries_.emplace_back()) = *entry++;
   counts_ = std::move(counts);
 }
 
-void Roster::forget(Index i, FunctionRef<void(const TemplateCounts&)> also) {
+void Roster::revise(const Revision& revision, FunctionRef<void(const TemplateCounts&)> also) {
+  const Person before = (*this)[revision.person];
+  revision.require_valid(size(), before.templates());
+  const bool leaves = revision.removes_person(before.templates());
+  const Index keeper = revision.heir.value_or(revision.person);
   TemplateCounts counts = counts_;
-  counts.add((*this)[i].count(), -1);
+  counts.add(before.count(), -1);
+
+  Person kept = before.without(revision.erased);
+  SampleLog inherited;
+  if (revision.heir) {
+    counts.add((*this)[keeper].count(), -1);
+    kept = (*this)[keeper].with(kept);
+    Index place = 0;
+    for (const LoggedSample& sample : samples_of(revision.person)) {
+      if (!revision.erases(place++)) inherited.add(keeper, sample.fingerprint, sample.source);
+    }
+  }
+  if (kept.templates() > 0) counts.add(kept.count(), 1);
+  const Entry entry = entry_of(kept, at(entries_, keeper).name_end);
+  const Index unlogged = before.templates() - std::ssize(log_.samples_of(revision.person));
+  log_.make_room_for(inherited);
   also(counts);
 
-  const std::size_t length = name(i).size();
-  names_.erase(at(entries_, i).name_end - length, length).append(length, '\0').resize(names_.size() - length);
-  entries_.erase(entries_.begin() + i);
-  for (; i < size(); ++i) at(entries_, i).name_end -= static_cast<std::uint32_t>(length);
+  at(entries_, keeper) = entry;
+  log_.append(inherited);
+  log_.erase(revision, unlogged, leaves);
   counts_ = std::move(counts);
+  if (!leaves) return;
+  replace_name(revision.person, {});
+  entries_.erase(entries_.begin() + revision.person);
 }
 
 Roster Roster::load(Reader& in) {
@@ -143,7 +199,17 @@ Roster Roster::load(Reader& in) {
   const Index count = in.read_count(sizeof(Entry));
   make_room(roster.entries_, to_size(count));
   make_room(roster.names_, to_size(in.read_count(1)));
-  while (roster.size() < count) roster.add(in.read<Person>());
+  std::vector<Index> room;
+  while (roster.size() < count) {
+    const auto person = in.read<Person>();
+    roster.add(person);
+    room.push_back(person.templates());
+  }
+  if (in.version() >= 3) roster.log_ = in.read<SampleLog>();
+  for (Index i = 0; i < roster.log_.size(); ++i) {
+    const Index person = roster.log_[i].person;
+    Reader::expect(person >= 0 && person < count && at(room, person)-- > 0, "an owner for each sample");
+  }
   return roster;
 }
 #endif

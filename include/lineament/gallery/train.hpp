@@ -20,16 +20,16 @@ struct Training {
   using Samples = NamedBatch<typename Quality::Batch>;
 
   static Gallery<Model> run(const Recipe& recipe, const Samples& people, const Samples& strangers,
-                            const TrainOptions& options, const Execution& policy) {
+                            const TrainOptions& options, const Execution& policy, bool enrols = true) {
     Quality quality = Quality::for_fit(people.samples);
     auto set = screen(quality, people, strangers, options.notify, policy);
     const Evidence evidence{set.everybody.members, set.everybody.strangers};
     evidence.require_for(options.false_accept);
-    auto [model, impostors] = Fitting<Recipe, Scalar>::run(recipe, set, options, policy);
-    if (!impostors.kinds.empty()) quality.limit_to_like(set.samples);
-    return {std::move(model),
-            Roster(set.people),
-            {evidence, options.false_accept, std::move(impostors)},
+    auto [model, impostors] = Fitting<Recipe, Scalar>::run(recipe, set, options, policy, enrols);
+    if (!impostors.distributions.empty()) quality.limit_to_like(set.samples);
+    return {std::move(model), enrols ? set.roster() : Roster(),
+            options.threshold ? Calibration::stated(*options.threshold)
+                              : Calibration(evidence, options.false_accept, std::move(impostors)),
             quality};
   }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stop_token>
 
 #include <lineament/calibration/evidence.hpp>
@@ -26,6 +27,10 @@ struct TrainOptions {
   OnNote notify{};
   /// Training throws `Cancelled` soon after a stop is requested.
   std::stop_token stop{};
+  /// Your own threshold, in place of a calibration and its rate. The default method takes none.
+  std::optional<double> threshold{};
+  /// Whether the default method leaves out photos that seem to show somebody else, and tells of other doubts.
+  bool audit = true;
 };
 
 }  // namespace lineament

@@ -1,10 +1,13 @@
 // Numbers the people in training data, and leaves out the samples that are of no use.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,6 +16,7 @@
 #include <lineament/core/progress.hpp>
 #include <lineament/gallery/labelled.hpp>
 #include <lineament/gallery/person.hpp>
+#include <lineament/gallery/roster.hpp>
 
 namespace lineament::detail {
 
@@ -22,6 +26,11 @@ struct TrainingSet {
   Batch samples;
   Population everybody;
   std::vector<Person> people;
+  SampleLog log;
+  /// The number of each sample among those that were given.
+  std::vector<Index> kept;
+
+  [[nodiscard]] Roster roster() const { return Roster(people, log); }
 };
 
 class Screening {
@@ -30,15 +39,30 @@ class Screening {
   LINEAMENT_FUNCTION void list(std::span<const std::string> names, std::span<const std::string> sources,
                                Index count, bool strangers);
 
-  /// The fault is empty for a usable sample, and must outlive the screening.
+  /// The fault is empty for a usable sample.
   void describe(Index sample, std::uint64_t fingerprint, std::string_view fault) {
     at(entries_, sample).fingerprint = fingerprint;
     at(entries_, sample).fault = fault;
   }
 
+  /// A copy adds nothing. And one sample under two names would pass for a stranger with a perfect score, and
+  /// ruin the calibration.
+  LINEAMENT_FUNCTION void leave_out_copies();
+
+  /// The samples of each person to enrol that are still in. Somebody may have none.
+  [[nodiscard]] LINEAMENT_FUNCTION Groups usable() const;
+
+  void leave_out(Index sample, std::string reason) { at(entries_, sample).fault = std::move(reason); }
+
+  /// What messages call the sample, and its person.
+  [[nodiscard]] LINEAMENT_FUNCTION std::string title(Index sample) const;
+  [[nodiscard]] const std::string& person(Index sample) const {
+    return at(names_, at(entries_, sample).name);
+  }
+
   /// Gives the numbers of the samples that are kept, and tells of the rest.
   LINEAMENT_FUNCTION std::vector<Index> finish(Population& everybody, std::vector<Person>& people,
-                                               const OnNote& notify);
+                                               SampleLog& log, const OnNote& notify);
 
  private:
   struct Entry {
@@ -47,42 +71,35 @@ class Screening {
     Index number;
     bool stranger;
     std::uint64_t fingerprint = 0;
-    std::string_view fault{};
-    const Entry* twin = nullptr;  // the same sample under another name
-
-    [[nodiscard]] bool usable() const { return fault.empty() && twin == nullptr; }
+    std::string fault{};
   };
-
-  [[nodiscard]] std::string title(const Entry& entry) const {
-    return printable(entry.source.empty() ? text("sample ", entry.number, " (", at(names_, entry.name), ')')
-                                          : std::string(entry.source));
-  }
-
-  /// One sample under two names would pass for a stranger with a perfect score, and ruin the calibration.
-  LINEAMENT_FUNCTION void mark_shared_samples();
 
   Numbering numbers_;
   std::vector<std::string> names_;  // the first spelling of each
   std::vector<Entry> entries_;
 };
 
-/// The samples as the quality part prepares them, less those with a fault and those that stand under two
-/// names.
-template <class Quality, class Batch>
+/// The samples as the quality part prepares them, less copies, those with a fault, and those that
+/// review(samples, screening) leaves out.
+template <class Quality, class Batch, class Review = std::nullptr_t>
 TrainingSet<Batch> screen(const Quality& quality, const NamedBatch<Batch>& people,
-                          const NamedBatch<Batch>& strangers, const OnNote& notify, const Execution& policy) {
+                          const NamedBatch<Batch>& strangers, const OnNote& notify, const Execution& policy,
+                          [[maybe_unused]] const Review& review = nullptr) {
   require(people.samples.count() > 0, "expected samples to train on, got none");
   Screening screening;
   screening.list(people.people, people.sources, people.samples.count(), false);
   screening.list(strangers.people, strangers.sources, strangers.samples.count(), true);
   Batch all = people.samples;
   if (strangers.samples.count() > 0) all.append(strangers.samples);
-  TrainingSet<Batch> set{quality.prepare(std::move(all), policy), {}, {}};
+  TrainingSet<Batch> set{quality.prepare(std::move(all), policy), {}, {}, {}, {}};
   policy.run_blocks(set.samples.count(), 256, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i)
       screening.describe(i, set.samples.fingerprint(i), quality.fault(set.samples, i));
   });
-  set.samples = set.samples.select(screening.finish(set.everybody, set.people, notify));
+  screening.leave_out_copies();
+  if constexpr (!std::is_null_pointer_v<Review>) review(set.samples, screening);
+  set.kept = screening.finish(set.everybody, set.people, set.log, notify);
+  set.samples = set.samples.select(set.kept);
   return set;
 }
 
@@ -99,14 +116,13 @@ void Screening::list(std::span<const std::string> names, std::span<const std::st
   }
 }
 
-std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>& people,
+std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>& people, SampleLog& log,
                                      const OnNote& notify) {
-  mark_shared_samples();
   std::vector<Index> kept;
   std::vector<Index> labels(names_.size(), -1);
   std::vector<std::string> enrolled;
   for (const Entry& entry : entries_) {
-    if (!entry.usable()) continue;
+    if (!entry.fault.empty()) continue;
     Index& label = at(labels, entry.name);
     if (label < 0) {
       label = everybody.members + everybody.strangers;
@@ -115,15 +131,16 @@ std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>&
     }
     require(entry.stranger != everybody.is_member(label), '"', at(names_, entry.name),
             "\" is both a person to enrol and a stranger");
-    if (!entry.stranger) ++at(people, label).trained;
+    if (!entry.stranger) {
+      ++at(people, label).trained;
+      log.add(label, entry.fingerprint, entry.source);
+    }
     kept.push_back(&entry - entries_.data());
     everybody.labels.push_back(label);
   }
   for (const Entry& entry : entries_) {
-    if (entry.usable()) continue;
-    const std::string note = entry.fault.empty() ? text("left out ", title(entry), ": it is the same as ",
-                                                        title(*entry.twin), ", under another name")
-                                                 : text("left out ", title(entry), ": ", entry.fault);
+    if (entry.fault.empty()) continue;
+    const std::string note = text("left out ", title(&entry - entries_.data()), ": ", entry.fault);
     const Index label = at(labels, entry.name);
     require(entry.stranger || (label >= 0 && everybody.is_member(label)), '"', at(names_, entry.name),
             "\" has no usable sample; ", note);
@@ -133,18 +150,37 @@ std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>&
   return kept;
 }
 
-void Screening::mark_shared_samples() {
+std::string Screening::title(Index sample) const {
+  const Entry& entry = at(entries_, sample);
+  return printable(entry.source.empty() ? text("sample ", entry.number, " (", person(sample), ')')
+                                        : std::string(entry.source));
+}
+
+Groups Screening::usable() const {
+  Groups groups(names_.size());
+  for (const Entry& entry : entries_) {
+    if (entry.fault.empty() && !entry.stranger) at(groups, entry.name).push_back(&entry - entries_.data());
+  }
+  return groups;
+}
+
+void Screening::leave_out_copies() {
   Numbering distinct;
   std::vector<Index> copies;
   for (const Entry& entry : entries_)
     copies.push_back(distinct({reinterpret_cast<const char*>(&entry.fingerprint), sizeof entry.fingerprint}));
   for (const std::vector<Index>& same : members_of(copies, distinct.count())) {
-    Entry& first = at(entries_, same.front());
+    const Index first = same.front();
+    const auto renamed = [&](Index i) { return at(entries_, i).name != at(entries_, first).name; };
+    const auto rival = std::find_if(same.begin(), same.end(), renamed);
     for (const Index i : same) {
-      if (first.twin == nullptr && at(entries_, i).name != first.name) first.twin = &at(entries_, i);
+      if (!at(entries_, i).fault.empty()) continue;
+      if (rival != same.end()) {
+        leave_out(i, text("it is the same as ", title(renamed(i) ? first : *rival), ", under another name"));
+      } else if (i != first) {
+        leave_out(i, text("it is a duplicate of ", title(first)));
+      }
     }
-    for (const Index i : same)
-      at(entries_, i).twin = at(entries_, i).name == first.name ? first.twin : &first;
   }
 }
 #endif

@@ -35,8 +35,7 @@ class VectorBatch {
   static VectorBatch of(const Samples& samples) {
     if constexpr (std::same_as<Samples, VectorBatch>) {
       return samples;
-    } else if constexpr (requires { samples.people; }) {
-      return of(samples.samples);
+
     } else if constexpr (std::same_as<Samples, Matrix<Scalar>>) {
       return VectorBatch(&samples);
     } else {
@@ -47,6 +46,12 @@ class VectorBatch {
       if constexpr (fits) return VectorBatch(Matrix<Scalar>(samples));
       return {};
     }
+  }
+
+  /// Of the samples of a `Labelled`.
+  template <class People>
+  static VectorBatch of_labelled(const People& people) {
+    return of(people.samples);
   }
 
   /// How many samples there are.
@@ -89,6 +94,11 @@ struct VectorQuality {
   using Batch = VectorBatch<Scalar>;
   /// One of them.
   using Sample = Vector<Scalar>;
+  /// What a model may ask `prepare` to do.
+  struct Encoder {};
+
+  /// The model's. A gallery sets it.
+  Encoder encoder{};
 
   /// How many conditions are calibrated apart.
   static constexpr Index conditions = 1;
@@ -99,6 +109,13 @@ struct VectorQuality {
 
   /// For a method that is fitted to these samples.
   static VectorQuality for_fit(const Batch& /*samples*/) { return {}; }
+  /// For a method that learns nothing, and takes samples of this form, which is their length.
+  static VectorQuality for_form(Index /*form*/) { return {}; }
+  /// One sample of that form.
+  static Batch placeholder(Index form) {
+    detail::require(form >= 1 && form <= 1 << 20, "expected vectors of 1 to 2^20 values, got ", form);
+    return Batch::of(Matrix<Scalar>::Ones(form, 1));
+  }
   /// Limits enrolment to samples for which a calibration on these holds.
   void limit_to_like(const Batch& /*samples*/) {}
 
@@ -133,7 +150,7 @@ struct VectorQuality {
 
   /// Sets the floors of the people who are about to be enrolled.
   template <class Store>
-  static void set_floors(const Store& /*store*/, detail::Admission& /*plan*/, const Batch& /*samples*/,
+  static void set_floors(const Store& /*store*/, detail::EnrolmentPlan& /*plan*/, const Batch& /*samples*/,
                          const Calibration& /*calibration*/, const Execution& /*policy*/) {}
 
   /// The file keeps two words for the quality part.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,10 @@ namespace lineament {
 /// relative to the list.
 LINEAMENT_FUNCTION std::vector<FaceFile> list_faces(const std::filesystem::path& source,
                                                     Unnamed unnamed = Unnamed::error);
+
+/// The images in a folder and its subfolders, in the order of their names, or else the path itself. Throws
+/// `FileError` for a folder that cannot be read, or holds no image.
+LINEAMENT_FUNCTION std::vector<std::filesystem::path> list_images(const std::filesystem::path& path);
 
 namespace detail {
 
@@ -86,18 +91,42 @@ inline Faces read_strangers(const std::filesystem::path& source, const Execution
 }
 
 #if LINEAMENT_DEFINITIONS
-std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed) {
-  return detail::blaming(source.string(), [&] {
+namespace detail {
+
+template <class List>
+auto listing(const std::filesystem::path& source, const List& list) {
+  return blaming(source.string(), [&] {
     try {
-      auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
-                                                         : detail::list_lines(source, unnamed);
-      detail::require(!files.empty(), "it holds no face");
-      detail::Spellings usual;
-      for (FaceFile& file : files) file.person = usual(file.person);
-      return files;
+      return list();
     } catch (const std::filesystem::filesystem_error& error) {
-      detail::fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
+      fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
     }
+  });
+}
+
+}  // namespace detail
+
+std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed) {
+  return detail::listing(source, [&] {
+    auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
+                                                       : detail::list_lines(source, unnamed);
+    detail::require(!files.empty(), "it holds no face");
+    detail::Spellings usual;
+    for (FaceFile& file : files) file.person = usual(file.person);
+    return files;
+  });
+}
+
+std::vector<std::filesystem::path> list_images(const std::filesystem::path& path) {
+  std::error_code unknown;
+  if (!std::filesystem::is_directory(path, unknown)) return {path};
+  return detail::listing(path, [&] {
+    std::vector<FaceFile> files;
+    detail::add_images_under(path, {}, files);
+    detail::require<FileError>(!files.empty(), "the folder holds no image");
+    std::vector<std::filesystem::path> images;
+    for (FaceFile& file : files) images.push_back(std::move(file.path));
+    return images;
   });
 }
 #endif

@@ -6,13 +6,14 @@
 #include <utility>
 
 #include <lineament/core/concepts.hpp>
+#include <lineament/core/revision.hpp>
 #include <lineament/serial/archive.hpp>
 
 namespace lineament {
 
 /// What `EitherSign` fits.
 template <class Store, class Scalar>
-class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts()> {
+class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts(/*passes_on_revise=*/true)> {
  public:
   /// Takes over the inner store.
   explicit EitherSignStore(Store store) : store_(std::move(store)) {}
@@ -31,6 +32,7 @@ class EitherSignStore : public Declares<traits_of<Store>.without_shortcuts()> {
   }
 
   void forget(Index person) { store_.forget(person); }
+  void revise(const Revision& revision) requires Revisable<Store> { store_.revise(revision); }
 
   [[nodiscard]] Matrix<Scalar> score(const Matrix<Scalar>& probes, const Execution& policy = {}) const {
     return store_.score(probes, policy).cwiseMax(store_.score(Matrix<Scalar>(-probes), policy));

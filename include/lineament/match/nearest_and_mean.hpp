@@ -14,8 +14,9 @@ namespace lineament {
 
 /// What `NearestAndMean` fits.
 template <class Scalar>
-class NearestAndMeanStore : public Declares<MatcherTraits{
-                                .pairwise = true, .learns = false, .bounded = true, .finds_top_k = true}> {
+class NearestAndMeanStore
+    : public Declares<MatcherTraits{
+          .pairwise = true, .learns = false, .bounded = true, .finds_top_k = true, .revisable = true}> {
  public:
   /// `sums` has the sum of each person's unit templates.
   NearestAndMeanStore(Neighbours<Cosine, Scalar> nearest, Matrix<Scalar> sums)
@@ -39,9 +40,22 @@ class NearestAndMeanStore : public Declares<MatcherTraits{
   }
 
   void forget(Index person) {
-    std::vector<Index> others = detail::numbers_from(0, people());
-    std::erase(others, person);
-    commit(select_columns(sums_, others), [&] { nearest_.forget(person); });
+    revise({person, detail::numbers_from(0, nearest_.templates_of(person).cols())});
+  }
+
+  void revise(const Revision& revision) {
+    const Matrix<Scalar> own = nearest_.templates_of(revision.person);
+    revision.require_valid(people(), own.cols());
+    Matrix<Scalar> sums = sums_;
+    std::fill_n(&sums(0, revision.person), sums.rows(), 0);
+    for (Index j = 0; j < own.cols(); ++j) {
+      if (!revision.erases(j))
+        kernels::add_scaled<Scalar>(&sums(0, revision.heir.value_or(revision.person)), 1, &own(0, j),
+                                    own.rows());
+    }
+    std::vector<Index> staying = detail::numbers_from(0, people());
+    if (revision.removes_person(own.cols())) std::erase(staying, revision.person);
+    commit(select_columns(sums, staying), [&] { nearest_.revise(revision); });
   }
 
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {

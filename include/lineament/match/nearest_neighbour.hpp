@@ -26,7 +26,8 @@ class Neighbours : public Declares<MatcherTraits{.pairwise = true,
                                                  .bounded = true,
                                                  .anchored = Metric::fitted,
                                                  .finds_top_k = true,
-                                                 .scores_one = true}> {
+                                                 .scores_one = true,
+                                                 .revisable = true}> {
  public:
   /// For samples of `length` values.
   explicit Neighbours(Index length, Metric metric = {}) : length_(length), metric_(std::move(metric)) {
@@ -46,11 +47,18 @@ class Neighbours : public Declares<MatcherTraits{.pairwise = true,
     labels_.enrol(labels, samples.cols(), [&] { append(samples, policy); });
   }
 
-  void forget(Index person) {
-    labels_.forget(person, [&](Index i) {
+  void forget(Index person) { revise(labels_.without(person)); }
+
+  void revise(const Revision& revision) {
+    labels_.revise(revision, [&](Index i) {
       templates_.erase(i);
       if (coded()) codes_.erase(i);
     });
+  }
+
+  /// The person's templates as the metric has prepared them, in the order of their enrolment.
+  [[nodiscard]] Matrix<Scalar> templates_of(Index person) const {
+    return templates_.select(labels_.templates_of(person)).columns();
   }
 
   [[nodiscard]] Matrix<Scalar> score(const MatrixView<Scalar>& probes, const Execution& policy = {}) const {

@@ -51,7 +51,7 @@ struct LinearSvm {
 /// Keeps the templates, and after each change solves again those machines whose margin it touched. So the
 /// machines are always those of the people enrolled now.
 template <class Scalar>
-class SvmStore : public Declares<MatcherTraits{.bounded = true, .may_drift = true}> {
+class SvmStore : public Declares<MatcherTraits{.bounded = true, .may_drift = true, .revisable = true}> {
  public:
   /// With nobody in it, for samples with this mean and these variances.
   SvmStore(LinearSvm options, Vector<Scalar> mean, Vector<Scalar> variances)
@@ -89,19 +89,24 @@ class SvmStore : public Declares<MatcherTraits{.bounded = true, .may_drift = tru
     commit(std::move(labels_after), joined_columns(templates_, added), std::move(weights), stale, policy);
   }
 
-  void forget(Index person) {
+  void forget(Index person) { revise(labels_.without(person)); }
+
+  void revise(const Revision& revision) {
     TemplateLabels labels_after = labels_;
     std::vector<Index> kept = detail::numbers_from(0, templates_.cols());
     std::vector<Index> gone;
-    labels_after.forget(person, [&](Index i) {
+    labels_after.revise(revision, [&](Index i) {
       gone.push_back(std::exchange(detail::at(kept, i), kept.back()));
       kept.pop_back();
     });
-    std::vector<Index> others(detail::to_size(labels_after.people()));
-    for (Index i = 0; i < labels_after.people(); ++i) detail::at(others, i) = i < person ? i : i + 1;
-    Matrix<Scalar> weights = select_columns(weights_, others);
+    std::vector<Index> staying = detail::numbers_from(0, people());
+    if (labels_after.people() < people()) std::erase(staying, revision.person);
+    Matrix<Scalar> weights = select_columns(weights_, staying);
+    // Corrections are rare, so they solve every machine again.
     const std::vector<Index> stale =
-        touched(weights, select_columns(templates_, gone), std::vector<Index>(gone.size(), -1), {});
+        revision.heir || labels_after.people() == people()
+            ? detail::numbers_from(0, labels_after.people())
+            : touched(weights, select_columns(templates_, gone), std::vector<Index>(gone.size(), -1), {});
     commit(std::move(labels_after), select_columns(templates_, kept), std::move(weights), stale, {});
   }
 

@@ -33,8 +33,10 @@ struct FittedMember {
 };
 
 template <class... Models>
-inline constexpr MatcherTraits ensemble_traits{
-    .pairwise = (Pairwise<Models> && ...), .learns = (Learning<Models> || ...), .bounded = true};
+inline constexpr MatcherTraits ensemble_traits{.pairwise = (Pairwise<Models> && ...),
+                                               .learns = (Learning<Models> || ...),
+                                               .bounded = true,
+                                               .revisable = (Revisable<Models> && ...)};
 
 }  // namespace detail
 
@@ -101,6 +103,11 @@ class FittedEnsemble
 
   void forget(Index person) {
     for_each(members_, [&](auto& member) { member.model.forget(person); });
+  }
+
+  void revise(const Revision& revision) requires(
+      Revisable<FittedPipeline<Scalar, PipelineOf<Recipes>>>&&...) {
+    for_each(members_, [&](auto& member) { member.model.revise(revision); });
   }
 
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {

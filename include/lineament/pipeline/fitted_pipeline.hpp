@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/core/revision.hpp>
 #include <lineament/image/quality.hpp>
 #include <lineament/kernels/product.hpp>
 #include <lineament/match/top_k.hpp>
@@ -76,6 +77,7 @@ class FittedPipeline
   }
 
   void forget(Index person) { store_.forget(person); }
+  void revise(const Revision& revision) requires Revisable<Store> { store_.revise(revision); }
 
   template <class Batch>
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy = {}) const {

@@ -17,8 +17,8 @@ namespace lineament {
 struct CropEnsemble {
   static constexpr std::string_view name = "crop-ensemble";
 
-  Augment augment;  ///< For the texture.
-  Lda lda;          ///< For the texture.
+  Augment augment{};                         ///< For the texture.
+  Lda lda{.shrinkage = 0.1, .evenness = 1};  ///< For the texture.
 
   /// Gradients and Gabor magnitudes, in a discriminant subspace.
   using Texture = Pipeline<Resize, Augment, decltype(face_texture()), Quantised<Lda>, NearestAndMean>;

@@ -79,7 +79,7 @@ class EarlierDefault
   using Base = FittedModel<EarlierRecipe<Scalar>, Scalar, RefereedEnsemble<Scalar>, FaceQuality>;
 
  public:
-  void set_floors(Admission& plan, const FaceBatch& faces, const Calibration& calibration,
+  void set_floors(EnrolmentPlan& plan, const FaceBatch& faces, const Calibration& calibration,
                   const Execution& policy) const {
     if (this->store().has_floors()) Base::set_floors(plan, faces, calibration, policy);
   }

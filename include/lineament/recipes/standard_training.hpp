@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <lineament/face/audit.hpp>
 #include <lineament/face/crop_model.hpp>
 #include <lineament/recipes/earlier_default.hpp>
 #include <lineament/recipes/standard_recipe.hpp>
@@ -18,33 +19,25 @@ namespace detail {
 template <class Scalar>
 struct EmbeddingTraining {
   FaceQuality quality;
-  TrainingSet<FaceBatch> set;
-  Evidence evidence;
+  FaceScreening faces;
+
+  Evidence evidence{faces.set.everybody.members, faces.set.everybody.strangers, /*shipped=*/true};
   EmbeddingModel<Scalar> model;
-  /// Whether most of the faces are.
-  bool poor = false;
 
   EmbeddingTraining(const NamedBatch<FaceBatch>& people, const NamedBatch<FaceBatch>& strangers,
                     const TrainOptions& options, const Execution& policy)
       : quality{people.samples.framing(), Standard::least_side(people.samples.framing())},
-        set(screen(quality, people, strangers, options.notify, policy)),
-        evidence{set.everybody.members, set.everybody.strangers, /*shipped=*/true},
-        model(quality.framing) {
+        faces(screen_faces(quality, people, strangers, options, policy)) {
+    require(!options.threshold, "the default method sets its own thresholds: give it a false-accept rate");
     evidence.require_for(options.false_accept);
     evidence.shipped = options.calibrate;
-    std::vector<EncodedSample> faces;
-    Index count = 0;
-    for (const Person& person : set.people) count += person.trained;
-    Execution().run_blocks(count, 1024, [&](Index first, Index length) {
-      if (options.progress) options.progress({"embedding", first, count});
-      for (const EncodedSample& face :
-           encode_faces(set.samples.samples().select(numbers_from(first, length)), quality.framing, policy))
-        faces.push_back(face);
-    });
-    model.enrol(faces, Labels(set.everybody.labels).first(faces.size()));
-    poor =
-        2 * std::count_if(faces.begin(), faces.end(), [](const EncodedSample& face) { return face.poor; }) >
-        count;
+    model.enrol(faces.encoded, Labels(faces.set.everybody.labels).first(faces.encoded.size()));
+  }
+
+  [[nodiscard]] bool most_are_poor() const {
+    return 2 * std::count_if(faces.encoded.begin(), faces.encoded.end(),
+                             [](const EncodedSample& face) { return face.poor; }) >
+           std::ssize(faces.encoded);
   }
 
   /// With no fitted model.
@@ -52,7 +45,7 @@ struct EmbeddingTraining {
     if (evidence.strangers > 0 && options.notify)
       options.notify("the strangers were not used: the default needs none for this gallery");
     return {StandardModel<Scalar>::of(std::move(model)),
-            Roster(set.people),
+            faces.set.roster(),
             {evidence, options.false_accept},
             quality};
   }
@@ -64,14 +57,15 @@ Gallery<StandardModel<Scalar>> Training<Standard, Scalar>::run(const Standard& r
                                                                const TrainOptions& options,
                                                                const Execution& policy) {
   EmbeddingTraining<Scalar> training(people, strangers, options, policy);
-  auto& [quality, set, evidence, embedding, poor] = training;
+  FaceQuality& quality = training.quality;
+  TrainingSet<FaceBatch>& set = training.faces.set;
   if (!quality.framing) quality.limit_to_like(set.samples);
   if (quality.framing || set.people.size() < 2) return std::move(training).finish(options);
   auto [fitted, impostors] =
       Fitting<CropEnsemble, Scalar>::run({recipe.augment, recipe.lda}, set, options, policy);
-  return {Model::of(CropModel(std::move(embedding), std::move(fitted), poor)),
-          Roster(set.people),
-          {evidence, options.false_accept, std::move(impostors)},
+  return {Model::of(CropModel(std::move(training.model), std::move(fitted), training.most_are_poor())),
+          set.roster(),
+          {training.evidence, options.false_accept, std::move(impostors)},
           quality};
 }
 
@@ -92,7 +86,7 @@ template <class Scalar>
 Recogniser<Standard, Scalar> empty_gallery(const std::optional<Framing>& framing) {
   if (framing) framing->require_valid();
   const Index least_side = framing ? Standard::least_side(framing) : least_sides[Condition::clear];
-  return {StandardModel<Scalar>::of(EmbeddingModel<Scalar>(framing)),
+  return {StandardModel<Scalar>::of(EmbeddingModel<Scalar>()),
           {},
           {{.shipped = true}, default_false_accept},
           {framing, least_side}};

@@ -23,7 +23,7 @@
 namespace lineament {
 
 /// Of the layout that is written. Every earlier one is read too.
-inline constexpr std::int64_t format_version = 2;
+inline constexpr std::int64_t format_version = 3;
 
 /// A model, or any other file, in memory.
 using Bytes = std::vector<std::byte>;
@@ -179,6 +179,9 @@ class Reader {
 
   /// Whether no byte is left.
   [[nodiscard]] bool done() const { return next_ == end_; }
+
+  /// Passes over all that is left.
+  void skip_rest() { next_ = end_; }
 
   /// For a `load` to state what must hold of the values that it has read.
   static void expect(bool condition, const char* what) {
