@@ -34,7 +34,8 @@ void print_row(const fs::path& folder, const std::string& protocol, const lm::Ex
         gallery.enrol(newcomers.people[i], newcomers.samples[i]);
       return gallery;
     };
-    const lm::Evaluation result = lm::evaluate(std::string(method), train, faces, {split}, policy);
+    const lm::Evaluation result =
+        lm::evaluate(std::string(method), train, faces, {split}, {.rates = {}}, policy);
     std::cout << " | "
               << (open ? lm::percent(result.named) + " / " + lm::percent(result.strangers_named)
                        : lm::percent(result.trials.rank(1)));

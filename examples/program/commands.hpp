@@ -18,6 +18,7 @@ namespace lm = lineament;
 enum Status { done = 0, no_match = 1, failed = 2 };
 
 struct Arguments {
+  std::vector<std::string> command_line;
   std::string model;
   std::string source;
   std::string strangers;
@@ -46,6 +47,7 @@ struct Arguments {
   std::uint64_t seed = 0;
   lm::Index top = lm::Top{}.count;
   lm::Index folds = 3;
+  lm::Index threads = 1;
   std::optional<lm::Index> smallest;
   bool skin = false;
   bool crops = false;

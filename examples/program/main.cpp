@@ -141,9 +141,10 @@ class CommandLine {
     command->add_option("--method", given_.methods, "May be repeated; by default, all")
         ->check(CLI::IsMember(method_names()))
         ->allow_extra_args(false);
+    command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
+        ->capture_default_str();
     command->add_flag("--json", given_.json, "Print a line of JSON for each method");
-    command->add_option("--report", given_.output,
-                        "An HTML page to write, with curves and the worst confusions");
+    command->add_option("--report", given_.output, "An HTML page to write, with who is named and who is not");
     add_image_options(command);
 
     command = add_for_model("info", "Describe a model, or list one person's photos", &info);
@@ -163,6 +164,8 @@ class CommandLine {
     }
     list_images();
     lm::ThreadPool pool = threads_ ? lm::ThreadPool(*threads_) : lm::ThreadPool();
+    given_.command_line.assign(words, words + count);
+    given_.threads = pool.size();
     const Status status = chosen_(given_, lm::Threads(pool));
     require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
     return status;

@@ -158,6 +158,7 @@ TEST_CASE_FIXTURE(Office, "a command that fails says why, and changes no file") 
            {"detect 3.pgm --smallest 4", "12"},
            {"identify 3.pgm m --crops", "3.pgm: it is not a lineament model"},
            {"evaluate staff --crops --report 3.pgm", "ends in .html"},
+           {"evaluate staff --crops --false-accept 2", "expected a false-accept rate"},
            {"evaluate staff --test staff --crops", "no probe is a new photo"},
            {"identify m", "IMAGE is required"}}) {
     const Run done = run("lineament " + command);
@@ -240,6 +241,10 @@ TEST_CASE_FIXTURE(Office, "evaluate compares methods as a table, as JSON and as 
   CHECK(lines[0]["rank1"]["value"] > 0.9);
   CHECK(lines[0]["strangers_named"]["trials"] == 48);  // 4 people in each of 3 folds
   CHECK(content_of(path() / "r.html") == Mention{"<h2>eigenfaces</h2>"});
+  CHECK(content_of(path() / "r.html") == Mention{"evaluate --method lbph staff --method eigenfaces"});
+  CHECK(lines[0]["people"].size() == 20);
+  CHECK(lines[0]["naming_by_rate"][0]["false_accept"] == 0.01);
+  CHECK(lines[0]["naming_by_rate"][0]["named"] == lines[0]["named"]);
 
   write("probes.csv", "3.pgm;synthetic-\uFF13\nstaff/synthetic-0/0.pgm;synthetic-0\n");
   const Run tested = run("lineament evaluate staff --test probes.csv --method default --crops");

@@ -40,6 +40,15 @@ struct Axis {
     return axis;
   }
 
+  /// The powers of ten that cover a range above 0.
+  static Axis decades(std::string title, double low, double high) {
+    Axis axis{std::move(title), {}, true};
+    for (double k = std::floor(std::log10(low) + 1e-9);
+         axis.ticks.size() < 2 || axis.ticks.back() < high * 0.999; k += 1)
+      axis.ticks.push_back(std::pow(10, k));
+    return axis;
+  }
+
   /// From 0 to 1. What lies outside is drawn at the end.
   [[nodiscard]] double place(double value) const {
     const auto scaled = [&](double v) { return logarithmic ? std::log(v) : v; };

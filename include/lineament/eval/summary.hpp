@@ -20,8 +20,9 @@ struct Figure {
   Estimate estimate;         ///< Its value.
 };
 
-/// A figure at a set rate has no trials unless there were enough to show that rate.
-inline std::vector<Figure> summarise(const Evaluation& result) {
+/// What the scores could do, at thresholds chosen afterwards. A figure at a set rate has no trials unless
+/// there were enough to show that rate.
+inline std::vector<Figure> score_figures(const Evaluation& result) {
   const Trials& trials = result.trials;
   const bool many_impostors = trials.false_accept(0).trials >= 1000;
   const bool many_strangers = trials.false_alarm(0).trials >= 100;
@@ -34,10 +35,28 @@ inline std::vector<Figure> summarise(const Evaluation& result) {
        many_impostors ? trials.verification(0.001) : Estimate{}},
       {"detection_at_false_alarm_0.01", "DIR",
        "Known probes that come first and pass where 1% of strangers do",
-       many_strangers ? trials.detection(trials.alarm_threshold_for(0.01)) : Estimate{}},
+       many_strangers ? trials.detection(trials.alarm_threshold_for(0.01)) : Estimate{}}};
+}
+
+/// What the gallery answered, at its own thresholds.
+inline std::vector<Figure> naming_figures(const Evaluation& result) {
+  return {
       {"named", "Named", "Known probes that get their own name, at the calibrated threshold", result.named},
       {"misnamed", "Misnamed", "Known probes that get another's name", result.misnamed},
       {"strangers_named", "Strangers", "Strangers' probes that get a name", result.strangers_named}};
+}
+
+/// The share named as a user would count it.
+inline Figure all_photos_figure(const Evaluation& result) {
+  return {"named_of_all_photos", "Named, of all photos",
+          "As Named, but a known photo with no usable face counts as not named", result.named_of_all_photos};
+}
+
+/// The `score_figures`, and then the `naming_figures`.
+inline std::vector<Figure> summarise(const Evaluation& result) {
+  std::vector<Figure> figures = score_figures(result);
+  for (const Figure& figure : naming_figures(result)) figures.push_back(figure);
+  return figures;
 }
 
 namespace detail {

@@ -31,6 +31,9 @@ class ThreadPool {
     }
   }
 
+  /// How many threads work on a loop, the caller included.
+  [[nodiscard]] Index size() const { return std::ssize(workers_) + 1; }
+
   /// If tasks throw, the exception is that of the lowest index, as in a serial loop.
   void for_each(Index count, const Task& task) {
     Loop loop{.task = &task, .end = count};
