@@ -193,7 +193,7 @@ TEST_CASE("an evaluation finds a mislabelled probe, and its page keeps names as 
 }
 
 TEST_CASE_FIXTURE(Door, "each person's results and the misses agree with a recount") {
-  const lm::AnyRecogniser gallery = lm::train_method("lbph", faces::staff());
+  lm::AnyRecogniser gallery = lm::train_method("lbph", faces::staff());
   const lm::EvaluationOptions options{.rates = {},
                                       .faceless = {{"a.jpg", "synthetic-3"}, {"b.jpg", "nobody"}}};
   const lm::Evaluation result =

@@ -64,8 +64,8 @@ inline std::string naming_against_rate(std::span<const Evaluation> results) {
 inline std::string people_list(const Evaluation& result, bool open) {
   const auto row = [](const PersonResult& own) {
     return text(
-        "<th>", isolated(own.person), "<td>", own.probes(), "<td>", own.named, "<td>", own.not_named, "<td>",
-        own.misnamed,
+        words_cell(isolated(own.person)), "<td>", own.probes(), "<td>", own.named, "<td>", own.not_named,
+        "<td>", own.misnamed,
         words_cell(own.misnamed == 0 ? "" : text(isolated(own.mistaken_for), " (", own.mistaken_times, ')')),
         "<td>", own.faceless, "<td>", own.strangers_named);
   };

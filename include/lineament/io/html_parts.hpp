@@ -26,9 +26,9 @@ section { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24re
 figure { margin: 0 } figcaption { font-weight: 600; margin-bottom: .4rem } .legend { margin: 0; font-size: 13px } .legend span { display: inline-block; margin-right: .6rem }
 .pair { display: inline-grid; grid-template-columns: 6.8rem 6.8rem; column-gap: .5rem; margin: 0 .8rem .6rem 0; font-size: 13px; vertical-align: top } .pair p { grid-column: span 2; margin: 0 }
 img { display: block; width: 6rem; height: 6.5rem; object-fit: contain; object-position: left; image-rendering: pixelated }
-td.words, th.words { text-align: left; white-space: normal; min-width: 7rem } td img { width: 3.5rem; height: 3.5rem }
+td.words, th.words { text-align: left; white-space: normal; min-width: 11rem } td img { width: 3.5rem; height: 3.5rem }
 details { margin: .6rem 0 } summary { cursor: pointer; font-weight: 600 } dd { margin-left: 1rem } code { white-space: pre-wrap }
-h2 { margin-top: 2.2rem } th:first-child { white-space: normal; min-width: 6rem } .wide + p { font-size: 13px }
+h2 { margin-top: 2.2rem } th { white-space: normal; overflow-wrap: normal } .wide + p { font-size: 13px }
 </style>
 <h1>Evaluation</h1>
 )";
