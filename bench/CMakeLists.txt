@@ -16,7 +16,11 @@ add_executable(lineament_naming EXCLUDE_FROM_ALL naming.cpp)
 target_include_directories(lineament_naming PRIVATE ../tests)
 target_link_libraries(lineament_naming PRIVATE lineament_methods)
 
-add_dependencies(extras lineament_accuracy lineament_naming lineament_photo_accuracy)
+add_executable(lineament_everyday EXCLUDE_FROM_ALL everyday.cpp)
+target_include_directories(lineament_everyday PRIVATE ../tests)
+target_link_libraries(lineament_everyday PRIVATE lineament::compiled)
+
+add_dependencies(extras lineament_accuracy lineament_everyday lineament_naming lineament_photo_accuracy)
 
 if(TARGET lineament_program)
   target_sources(lineament_bench PRIVATE commands.cpp)

@@ -196,7 +196,7 @@ class Tables {
   }
 
   [[nodiscard]] lm::Faces portraits(const lm::Faces& photos) const {
-    return lm::portraits(photos, {.everybody = false, .least_side = 28}, lm::face_detector(), policy_);
+    return lm::portraits(photos, {.everybody = false, .least_side = 28, .group_photos = false}, lm::face_detector(), policy_);
   }
 
   [[nodiscard]] lm::AnyRecogniser train(std::string_view method, const lm::Faces& people) const {

@@ -25,7 +25,8 @@ void watch(const lm::AnyRecogniser& gallery, cv::VideoCapture& video) {
   std::map<lm::Index, std::string> names;  // of the latest tracks
   cv::Mat frame;
   for (lm::Index number = 0; video.read(frame); ++number) {
-    for (const lm::TrackedFace& face : tracker.update(lm::identify_faces(gallery, view_of(frame)))) {
+    tracker.watch(gallery, view_of(frame));
+    for (const lm::TrackedFace& face : tracker.faces()) {
       const std::string name = face.identity.person.value_or("unknown");
       if (std::exchange(names[face.track], name) != name)
         std::cout << "frame " << number << ", track " << face.track << ": " << name << std::endl;

@@ -50,7 +50,7 @@ Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
                         std::vector<lm::FacelessPhoto>& left_out) {
     const std::vector<lm::FaceFile> files = lm::list_faces(source, unnamed);
     lm::Faces samples = read_samples(arguments, files, alignment_for(arguments, lm::Standard::name),
-                                     {.everybody = false}, policy);
+                                     {.everybody = false, .group_photos = false}, policy);
     require_some_face(source, samples);
     left_out = lm::faceless_photos(files, samples);
     return samples;

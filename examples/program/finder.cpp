@@ -40,7 +40,8 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
                                     .everybody = needed.everybody,
                                     .least_side = needed.least_side,
                                     .progress = std::ref(meter),
-                                    .notify = [](const std::string& note) { say(note); }};
+                                    .notify = [](const std::string& note) { say(note); },
+                                    .group_photos = needed.group_photos};
   try {
     return lm::read_portraits(files, options, finder_for(arguments, /*guess=*/false), policy);
   } catch (const lm::NoPortrait& error) {

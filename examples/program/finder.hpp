@@ -46,6 +46,7 @@ inline std::optional<lm::Framing> alignment_for(const Arguments& arguments, std:
 struct Needed {
   bool everybody = true;
   lm::Index least_side = 0;
+  bool group_photos = true;
 };
 
 /// The crops, or the dominant face of each. It says which it leaves out.

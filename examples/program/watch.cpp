@@ -91,9 +91,8 @@ Status watch(const Arguments& arguments, const lm::Execution& policy) {
   std::optional<std::string> fault;
   try {
     for (std::optional<lm::VideoFrame> frame; !interrupted && (frame = video.next());) {
-      tracker.update(gallery, lm::identify_faces(gallery, frame->image, finder, {}, policy),
-                     now = frame->seconds);
-      log.print(tracker.events(), now);
+      now = frame->seconds;
+      log.print(tracker.watch(gallery, frame->image, now, finder, policy), now);
     }
   } catch (const lm::FileError& error) {
     if (!interrupted) fault = error.what();

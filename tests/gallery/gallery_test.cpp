@@ -306,7 +306,8 @@ TEST_CASE("a roster is a list of people, through any changes") {
   for (Index step = 0; step < 300; ++step) {
     const Index i = random.below(roster.size() + 1);
     if (i < roster.size() && random.below(6) == 0) {
-      roster.forget(i, [](const lm::TemplateCounts& /*after*/) {});
+      roster.revise({i, lm::detail::numbers_from(0, roster[i].templates())},
+                    [](const lm::TemplateCounts& /*after*/) {});
       plain.erase(plain.begin() + i);
       continue;
     }
@@ -314,7 +315,7 @@ TEST_CASE("a roster is a list of people, through any changes") {
     lm::Person& person = lm::detail::at(plain, i);
     ++person.added;
     if (step % 3 == 0) person.floor = 0.25;
-    roster.enrol({{i, person}}, [](const lm::TemplateCounts& /*after*/) {});
+    roster.enrol({{i, person}}, {}, [](const lm::TemplateCounts& /*after*/) {});
 
     lm::TemplateCounts counts;
     for (Index j = 0; j < std::ssize(plain); ++j) {

@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include <lineament/face/photos.hpp>
+#include <lineament/gallery/summary.hpp>
 #include <lineament/io/image_formats.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
@@ -53,7 +54,7 @@ void check_kept(const std::filesystem::path& folder, std::string_view name, std:
 }  // namespace
 
 TEST_CASE("a kept model of each method and format version gives its scores, also once it is saved again") {
-  for (const std::filesystem::path& folder : {kept, kept / "2"}) {
+  for (const std::filesystem::path& folder : {kept, kept / "2", kept / "3"}) {
     CAPTURE(folder);
     std::ifstream expected(folder / "scores.txt");
     for (const std::string_view name : lm::BuiltInMethods::methods) check_kept(folder, name, expected);
@@ -71,6 +72,19 @@ TEST_CASE("the earlier default opens as a typed gallery too, and enrols today's 
                                        {lm::Framing{}});
   gallery.enrol("Ada", lm::portrait(lm::testing::draw_face(70, 0)));
   CHECK(lm::identify_faces(gallery, lm::testing::draw_face(70, 1)).at(0).identity.person == "Ada");
+}
+
+TEST_CASE("the photos of an earlier format have no file names, and can still be corrected") {
+  for (const std::filesystem::path& path :
+       {kept / "default.lmt", kept / "lbph.lmt", kept / "2" / "default.lmt"}) {
+    auto gallery = lm::AnyRecogniser::load(path);
+    gallery.enrol(lm::Faces{{lm::testing::draw_face(15, 7, faces::size)}, {"Zoë"}, {"new.png"}});
+    gallery.merge("synthetic-0", "Zoë");
+    gallery.forget("Zoë", {0});
+    CHECK((lm::load<lm::AnyRecogniser>(lm::to_bytes(gallery)).sources("Zoë") ==
+           std::vector<std::string>{"", "new.png", "", ""}));
+    CHECK(lm::describe_model(path).kind == gallery.model().kind());
+  }
 }
 
 TEST_CASE("fields that would crash or exhaust memory are refused, even under a sound checksum") {

@@ -2,39 +2,21 @@
 #include <set>
 #include <sstream>
 
-#include <nlohmann/json.hpp>
-#include <sys/wait.h>
-
 #include <lineament/io/read_image.hpp>
 #include <lineament/testing/drawn_scenes.hpp>
 
 #include "support/checks.hpp"
 #include "support/faces.hpp"
-#include "support/folder.hpp"
+#include "support/shell.hpp"
 
 namespace program_test {
-
-using Json = nlohmann::json;
 
 TEST_SUITE_BEGIN("program");
 
 namespace {
 
-struct Run {
-  int status;
-  std::string output;
-  std::string messages;
-
-  [[nodiscard]] std::vector<Json> lines() const {
-    std::vector<Json> parsed;
-    std::istringstream in(output);
-    for (std::string line; std::getline(in, line);) parsed.push_back(Json::parse(line));
-    return parsed;
-  }
-};
-
 /// A folder with `staff/`, a model `m` of them, and new photos `N.pgm`; people 3 and 4 are staff.
-class Office : public Folder {
+class Office : public Shell {
  public:
   Office() {
     const lm::Faces& staff = faces::staff();
@@ -45,14 +27,6 @@ class Office : public Folder {
       write(std::to_string(person) + ".pgm", lm::encode_pgm(lm::testing::draw_face(person, 10, faces::size)));
     }
     REQUIRE(run("lineament train staff -o m --crops").status == 0);
-  }
-
-  /// A shell command, in which `lineament` is the program.
-  [[nodiscard]] Run run(const std::string& command) const {
-    const std::string script = "lineament() { '" LINEAMENT_PROGRAM "' \"$@\"; }; cd '" + path().string() +
-                               "' && (" + command + ") >.out 2>.err";
-    const int status = std::system(script.c_str());
-    return {WEXITSTATUS(status), content_of(path() / ".out"), content_of(path() / ".err")};
   }
 };
 

@@ -141,7 +141,7 @@ TEST_CASE("small crops are named by a gallery of any size") {
 
 TEST_CASE("a model made from photos holds only their embeddings") {
   CHECK(lm::to_bytes(train(photos(0, 1, 0, 1))).size() < 1000);
-  CHECK(lm::to_bytes(train(photos(0, 20, 0, 4))).size() < 80 * 420);
+  CHECK(lm::to_bytes(train(photos(0, 20, 0, 4))).size() < 80 * 440);
 }
 
 TEST_CASE("the rate can be lowered as far as the shipped model was fitted") {

@@ -3,6 +3,7 @@
 
 #include <lineament/eval/splits.hpp>
 #include <lineament/execution/threads.hpp>
+#include <lineament/face/audit.hpp>
 #include <lineament/image/colour.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
@@ -10,6 +11,7 @@
 #include "support/checks.hpp"
 #include "support/faces.hpp"
 #include "support/folder.hpp"
+#include "support/visits.hpp"
 
 namespace real_sets_test {
 
@@ -100,7 +102,7 @@ TEST_CASE("the default rejects strangers from a gallery of one or two people" * 
 
 TEST_CASE("people are named in whole photos" * doctest::skip(no_data)) {
   const std::filesystem::path lists = std::filesystem::path(data_dir) / "protocols";
-  const lm::Faces probes = lm::read_portraits(lists / "caltech.test.csv");
+  const lm::Faces probes = lm::read_portraits(lists / "caltech.test.csv", {.group_photos = false});
   CHECK(probes.people.size() > 333);
   CHECK(faces::tally(lm::train_method("default", lm::read_portraits(lists / "caltech.train.csv")), probes)
             .ranked_first > 0.99);
@@ -109,7 +111,7 @@ TEST_CASE("people are named in whole photos" * doctest::skip(no_data)) {
 TEST_CASE("the default names 1 to 60 people from assorted photos, and few strangers" *
           doctest::skip(no_data)) {
   const auto portraits = [](const char* list) {
-    return lm::read_portraits(std::filesystem::path(data_dir) / "protocols" / list);
+    return lm::read_portraits(std::filesystem::path(data_dir) / "protocols" / list, {.group_photos = false});
   };
   const lm::Faces people = portraits("lfw-photos.train.csv");
   const lm::Faces probes = portraits("lfw-photos.test.csv");
@@ -189,6 +191,44 @@ TEST_CASE("every test image decodes to what ImageMagick gives, or is refused by 
   CHECK(decoded > 0);
 }
 #endif
+
+TEST_CASE("training reports every mistake that is planted in 140 photos, and leaves out few right ones" *
+          doctest::skip(no_data)) {
+  const lm::Faces all = lm::portraits(read("caltech.test.csv"));
+  lm::Groups people = lm::members_of(lm::number_people(all.people));
+  std::erase_if(people, [](const std::vector<lm::Index>& own) { return own.size() < 12; });
+  REQUIRE(people.size() >= 15);
+  lm::Faces photos{.framing = all.framing};
+  const auto add = [&](std::size_t person, std::size_t photo, std::size_t folder, const std::string& source) {
+    photos.samples.push_back(lm::detail::at(all.samples, people[person][photo]));
+    photos.people.push_back(lm::detail::text("folder ", folder));
+    photos.sources.push_back(source);
+  };
+  for (std::size_t i = 0; i < 133; ++i) add(i / 10, i % 10, i >= 5 && i < 10 ? 99 : i / 10, "right");
+  for (std::size_t i = 0; i < 4; ++i)
+    add(i < 2 ? 14 : 5 + i, 11 - i % 2, 1 + i, lm::detail::text("misfiled ", i));
+  for (std::size_t i = 0; i < 3; ++i) add(9 + i, 0, 9 + i, lm::detail::text("copy ", i));
+
+  std::string notes;
+  CHECK(lm::audited(photos, {.notify = [&](const std::string& note) { notes += note + '\n'; }})
+            .samples.size() == 133);
+  for (const char* found :
+       {"misfiled 0", "misfiled 1", "misfiled 2", "misfiled 3", "copy 0", "copy 1", "copy 2"})
+    CHECK(notes == Mention{lm::detail::text("left out ", found)});
+  CHECK(notes == Mention{"\"folder 0\" and \"folder 99\" seem to be one person"});
+
+  const lm::Faces news = lm::portraits(read("lfw-photos.train.csv"));
+  CHECK(50 * lm::audited(news).samples.size() > 49 * news.samples.size());
+}
+
+TEST_CASE("of 200 visits by strangers, at most 4 are ever named" * doctest::skip(no_data)) {
+  lm::Faces photos = read("orl-first5.train.csv");
+  lm::join_for_testing(photos, read("orl-first5.test.csv"));
+  lm::ThreadPool pool;
+  const Visits visits(photos);
+  CHECK(visits.run(/*known=*/false, 200, 100, lm::Threads(pool)).named <= 4);
+  CHECK(visits.run(/*known=*/true, 20, 100, lm::Threads(pool)).named >= 19);
+}
 
 TEST_SUITE_END();
 

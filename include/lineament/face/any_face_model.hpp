@@ -13,6 +13,25 @@
 
 namespace lineament {
 
+template <Trainable... Loadable>
+class AnyFaceModel;
+
+namespace detail {
+
+/// Not inline, so that a project can compile it once.
+template <Trainable... Loadable>
+AnyFaceModel<Loadable...> load_listed(Reader& in, const AnyFaceModel<Loadable...>* /*type*/) {
+  using Any = AnyFaceModel<Loadable...>;
+  const auto found = Reader(in).read<ModelKind>();
+  require<FileError>(((found.method == Loadable::name) || ...), "expected a model of one of ", Any::names(),
+                     ", got one of ", found);
+  return Any::with_recipe(found.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
+    return Any(in.read<typename Training<Recipe, float>::Model>());
+  });
+}
+
+}  // namespace detail
+
 /// It can hold any recipe's model, and loads those of the recipes listed.
 template <Trainable... Loadable>
 class AnyFaceModel : public AnyModel<FaceQuality, float> {
@@ -40,7 +59,16 @@ class AnyFaceModel : public AnyModel<FaceQuality, float> {
     return upscale_(*this, face, policy);
   }
 
-  static AnyFaceModel load(Reader& in);
+  static AnyFaceModel load(Reader& in) {
+    return detail::load_listed(in, static_cast<const AnyFaceModel*>(nullptr));
+  }
+
+  /// `methods`, with commas between them.
+  static std::string names() {
+    std::string joined;
+    (joined.append(joined.empty() ? "" : ", ").append(Loadable::name), ...);
+    return joined;
+  }
 
   /// Calls visit(recipe) with the listed recipe of that name, at its defaults.
   template <class Visit>
@@ -61,24 +89,7 @@ class AnyFaceModel : public AnyModel<FaceQuality, float> {
     }
   }
 
-  static std::string names() {
-    std::string joined;
-    (joined.append(joined.empty() ? "" : ", ").append(Loadable::name), ...);
-    return joined;
-  }
-
   Image (*upscale_)(const AnyModel&, const ImageView&, const Execution&) = nullptr;
 };
-
-/// Not inline, so that a project can compile it once.
-template <Trainable... Loadable>
-AnyFaceModel<Loadable...> AnyFaceModel<Loadable...>::load(Reader& in) {
-  const auto found = Reader(in).read<ModelKind>();
-  detail::require<FileError>(((found.method == Loadable::name) || ...), "expected a model of one of ",
-                             names(), ", got one of ", found);
-  return with_recipe(found.method, [&]<class Recipe>(const Recipe& /*recipe*/) {
-    return AnyFaceModel(in.read<typename detail::Training<Recipe, float>::Model>());
-  });
-}
 
 }  // namespace lineament

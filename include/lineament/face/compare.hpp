@@ -31,37 +31,29 @@ struct Comparison {
   explicit operator bool() const { return answer == Sameness::same; }
 };
 
-namespace detail {
-
-/// About 1 in 25 pairs of news photos of one person score less.
+/// Faces that score less are `different`. About 1 in 30 pairs of news photos of one person do.
 inline constexpr double different_below = 0.15;
 
-/// As `verify` decides, in a gallery of one photo.
-inline Comparison compare_codes(const EmbeddingTemplate& a, const EmbeddingTemplate& b, double false_accept) {
-  const ComparisonFeatures pair{.appearance = a.shared_appearance(b),
-                                .novelty = static_cast<double>(std::min(a.novelty, b.novelty))};
-  Comparison result{Sameness::unsure, a.similarity(b),
-                    weights::impostor_model.threshold({.people = 1}, pair, false_accept)};
-  if (a.is_featureless() || b.is_featureless()) return result;
-  if (result.score > result.threshold) {
-    result.answer = Sameness::same;
-  } else if (result.score < different_below &&
-             static_cast<double>(std::max(a.novelty, b.novelty)) <= ImpostorModel::familiar_novelty) {
-    result.answer = Sameness::different;  // a face in deep shadow scores low against its own person too
-  }
-  return result;
-}
-
-}  // namespace detail
-
-/// `false_accept` is the share of pairs of two people that may be called the same, from 0.001 to 0.5. Throws
-/// `InputError` for another, and as `FaceVector::code` does.
+/// It decides as `verify` does in a gallery of one photo. `false_accept` is the share of pairs of two people
+/// that may be called the same, from 0.001 to 0.5. Throws `InputError` for another, and as `FaceVector::code`
+/// does.
 inline Comparison compare(const FaceVector& a, const FaceVector& b,
                           double false_accept = default_false_accept) {
   detail::require(false_accept >= ImpostorModel::least_rate && false_accept <= 0.5,
                   "expected a false-accept rate from ", ImpostorModel::least_rate, " to 0.5, got ",
                   false_accept);
-  return detail::compare_codes(a.code(), b.code(), false_accept);
+  const EmbeddingTemplate first = a.code();
+  const EmbeddingTemplate second = b.code();
+  const ComparisonFeatures pair{.appearance = first.shared_appearance(second),
+                                .novelty = static_cast<double>(std::min(a.novelty, b.novelty))};
+  Comparison result{Sameness::unsure, first.similarity(second),
+                    weights::impostor_model.threshold({.people = 1}, pair, false_accept)};
+  if (first.is_featureless() || second.is_featureless()) return result;
+  // A face in deep shadow or in profile scores low against its own person too.
+  const bool clear = static_cast<double>(std::max(a.novelty, b.novelty)) <= ImpostorModel::familiar_novelty;
+  if (clear && result.score < different_below) result.answer = Sameness::different;
+  if (result.score > result.threshold) result.answer = Sameness::same;
+  return result;
 }
 
 /// The same, for the dominant face of each photo. Throws `NoPortrait` as `embed` does.

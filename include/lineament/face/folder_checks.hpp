@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include <lineament/face/compare.hpp>
 #include <lineament/face/strays.hpp>
 #include <lineament/gallery/embedding_matcher.hpp>
 #include <lineament/gallery/training_set.hpp>
+#include <lineament/weights/impostor_model.hpp>
 
 namespace lineament::detail {
 
@@ -41,7 +41,7 @@ class FolderChecks {
     }
     for (const std::vector<Index>& folder : folders_) {
       warn_of_near_duplicates(folder);
-      if (folder.size() > 1 && pool_of(folder).mean_similarity() < 1.2 * different_below)
+      if (folder.size() > 1 && pool_of(folder).mean_similarity() < 0.18)
         warn(name(folder),
              " is unlikely ever to be named, since their photos hardly resemble each other: check that all "
              "show them, and add more");

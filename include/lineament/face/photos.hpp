@@ -18,10 +18,9 @@ struct NoPortrait : InputError {
 
 /// A face in a photo, and who it is.
 struct SeenFace {
-  Detection place;                         ///< Where it is.
-  Image aligned;                           ///< The face, in the gallery's framing.
-  Identification identity{};               ///< The gallery's answer.
-  std::optional<EncodedSample> encoded{};  ///< Its embedding, if the gallery judges by that alone.
+  Detection place;            ///< Where it is.
+  Image aligned;              ///< The face, in the gallery's framing.
+  Identification identity{};  ///< The gallery's answer.
 };
 
 /// The built-in landmarks are used if the detection has no points. A box too small for them is taken as it
@@ -58,24 +57,41 @@ const Framing& framing_of(const Gallery& gallery) {
   return *gallery.quality().framing;
 }
 
-/// Every face in the photo, and who it is: detect, align, encode, and then score and decide. Throws
-/// `InputError` if the gallery was trained on crops.
-template <class Gallery, Detector Detect = FaceDetector>
-std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& photo,
-                                     const Detect& detector = face_detector(), Top top = {},
-                                     const Execution& policy = {}) {
+namespace detail {
+
+struct SeenFaces {
+  std::vector<SeenFace> faces;
+  /// One for each face if the gallery judges by embeddings alone, and otherwise none.
+  std::vector<EncodedSample> encoded{};
+};
+
+/// Detect, align and encode, and then score and decide.
+template <class Gallery, Detector Detect>
+SeenFaces see_faces(const Gallery& gallery, const ImageView& photo, const Detect& detector, Top top,
+                    const Execution& policy) {
   const Framing& framing = framing_of(gallery);
   std::vector<Detection> places = detector.detect(photo, policy);
   std::vector<Image> aligned = align_each(photo, places, framing, policy);
   const FaceBatch encoded = gallery.quality().prepare(FaceBatch::of(aligned), policy);
   std::vector<Identification> identities = gallery.identify(encoded, top, policy);
 
-  std::vector<SeenFace> faces;
+  SeenFaces seen;
   for (std::size_t i = 0; i < places.size(); ++i) {
-    faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});
-    if (gallery.quality().encoder.suffices) faces.back().encoded = std::span<const EncodedSample>(encoded)[i];
+    seen.faces.push_back({std::move(places[i]), std::move(aligned[i]), std::move(identities[i])});
+    if (gallery.quality().encoder.suffices)
+      seen.encoded.push_back(std::span<const EncodedSample>(encoded)[i]);
   }
-  return faces;
+  return seen;
+}
+
+}  // namespace detail
+
+/// Every face in the photo, and who it is. Throws `InputError` if the gallery was trained on crops.
+template <class Gallery, Detector Detect = FaceDetector>
+std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& photo,
+                                     const Detect& detector = face_detector(), Top top = {},
+                                     const Execution& policy = {}) {
+  return detail::see_faces(gallery, photo, detector, top, policy).faces;
 }
 
 #if LINEAMENT_DEFINITIONS

@@ -23,7 +23,7 @@ struct Strays {
 inline bool is_unlike(const EmbeddingTemplate& photo, const EmbeddingPool& others) {
   const EmbeddingTemplate mean = others.mean();
   const double reach = 0.25 + 0.4 * std::max(mean.shared_appearance(photo), 0.0);
-  return mean.similarity(photo) < std::min(0.45 * others.mean_similarity(), reach);
+  return mean.similarity(photo) < std::min(0.5 * others.mean_similarity() - 0.045, reach);
 }
 
 /// Strays would hide each other, so up to half of the photos are peeled off, the least typical first. The

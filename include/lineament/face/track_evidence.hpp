@@ -14,7 +14,7 @@
 namespace lineament::detail {
 
 /// Asks the gallery about a pool of frames, which is one of so many tries.
-using AskGallery = FunctionRef<Identification(const EmbeddingPool&, Index tries)>;
+using AskGallery = FunctionRef<Identification(const EmbeddingTemplate&, Index tries)>;
 
 /// A track's embeddings, pooled.
 class PooledFrames {
@@ -32,16 +32,26 @@ class PooledFrames {
   /// those shares sum to 1.
   [[nodiscard]] std::optional<std::string> name(AskGallery ask, Index memory) const {
     if (all_.count() < std::min<Index>(memory, 2)) return std::nullopt;
-    if (std::optional<std::string> person = ask(all_, 2).person) return person;
+    if (std::optional<std::string> person = ask(denoised(all_), 2).person) return person;
     const Index stretch = all_.count() / recent_.count();
     if (all_.count() == recent_.count() || stretch > 20'000) return std::nullopt;
-    return ask(recent_, 2 * stretch * (stretch + 1)).person;
+    return ask(denoised(recent_), 2 * stretch * (stretch + 1)).person;
   }
 
-  /// Of the last frame, if any had one.
-  [[nodiscard]] const EmbeddingTemplate* last() const { return codes_.empty() ? nullptr : &codes_.back(); }
+  [[nodiscard]] bool empty() const { return codes_.empty(); }
+
+  /// The cosine to the last frame, or to the mean of the recent ones if that is higher.
+  [[nodiscard]] double similarity(const EmbeddingTemplate& code) const {
+    return std::max(codes_.back().similarity(code), recent_.mean(1 / recent_.coherence()).similarity(code));
+  }
 
  private:
+  /// Noise shortens a mean, and thresholds are for a clean photo, of length 1. Only so much is put down to
+  /// noise: the mean of frames that differ more stays shorter, and scores less.
+  static EmbeddingTemplate denoised(const EmbeddingPool& pool) {
+    return pool.mean(1 / std::max(pool.coherence(), 0.9));
+  }
+
   EmbeddingPool all_;
   EmbeddingPool recent_;
   std::vector<EmbeddingTemplate> codes_;  // of the recent ones

@@ -5,13 +5,13 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <lineament/face/compare.hpp>
 #include <lineament/face/photos.hpp>
 #include <lineament/face/track_evidence.hpp>
 #include <lineament/image/lighting.hpp>
@@ -72,36 +72,35 @@ class Tracker {
                     options.memory, ", ", options.least_frames, " and ", options.patience);
   }
 
-  /// Finds and follows the faces of the next frame, and gives its `events`.
-  template <class Gallery>
+  /// Finds and follows the faces of the next frame, and gives its `events`. With the default method, a track
+  /// is named by its frames' pooled embeddings.
+  template <class Gallery, Detector Detect = FaceDetector>
   std::vector<TrackEvent> watch(const Gallery& gallery, const ImageView& frame, double seconds = 0,
-                                const Execution& policy = {}) {
-    update(gallery, identify_faces(gallery, frame, face_detector(), {}, policy), seconds);
+                                const Detect& detector = face_detector(), const Execution& policy = {}) {
+    const detail::SeenFaces seen = detail::see_faces(gallery, frame, detector, {}, policy);
+    advance(seen.faces, seen.encoded, seconds, [&](const EmbeddingTemplate& pooled, Index tries) {
+      return gallery.identify(FaceBatch({EncodedSample{pooled}}), Top{.count = 1, .tries = tries}, policy)
+          .front();
+    });
     return events_;
   }
 
-  /// Takes the faces of the next frame, as `identify_faces` gives them, and returns them in the same order. A
-  /// track of the default method is named by its frames' pooled embeddings.
-  template <class Gallery>
-  std::vector<TrackedFace> update(const Gallery& gallery, const std::vector<SeenFace>& faces,
-                                  double seconds = 0) {
-    if (!gallery.quality().encoder.suffices) return advance(faces, seconds, nullptr);
-    const auto ask = [&](const EmbeddingPool& pool, Index tries) {
-      return gallery.identify(FaceBatch({EncodedSample{pool.mean()}}), Top{.count = 1, .tries = tries})
-          .front();
-    };
-    const detail::AskGallery asking = ask;
-    return advance(faces, seconds, &asking);
+  /// Takes the faces of the next frame, as `identify_faces` gives them, and returns them in the same order.
+  /// It has no embeddings to pool, so a track is named once most of its frames match one person.
+  std::vector<TrackedFace> update(const std::vector<SeenFace>& faces) {
+    advance(faces, {}, 0,
+            [](const EmbeddingTemplate& /*pooled*/, Index /*tries*/) { return Identification(); });
+    return faces_;
   }
 
-  /// The same without the gallery. A track is then named once most of its frames match one person.
-  std::vector<TrackedFace> update(const std::vector<SeenFace>& faces) { return advance(faces, 0, nullptr); }
-
+  /// The faces of the last frame.
+  [[nodiscard]] const std::vector<TrackedFace>& faces() const { return faces_; }
   /// What happened in the last frame.
   [[nodiscard]] const std::vector<TrackEvent>& events() const { return events_; }
 
   /// Ends every track, at the end of a video, and gives those `events`.
   std::vector<TrackEvent> finish() {
+    faces_.clear();
     events_.clear();
     end_tracks_unseen_since(frame_);
     return events_;
@@ -120,58 +119,64 @@ class Tracker {
     std::optional<std::string> announced{};
   };
 
-  LINEAMENT_FUNCTION std::vector<TrackedFace> advance(const std::vector<SeenFace>& faces, double seconds,
-                                                      const detail::AskGallery* ask);
-  LINEAMENT_FUNCTION Identification name(Track& track, const SeenFace& face,
-                                         const detail::AskGallery* ask) const;
+  using Encoded = std::span<const EncodedSample>;
+
+  /// The face's embedding, if it has one that can be trusted.
+  static const EmbeddingTemplate* code_of(Encoded encoded, std::size_t face) {
+    return face < encoded.size() && !encoded[face].fault ? &encoded[face].code : nullptr;
+  }
+
+  LINEAMENT_FUNCTION void advance(const std::vector<SeenFace>& faces, Encoded encoded, double seconds,
+                                  detail::AskGallery ask);
+  LINEAMENT_FUNCTION Identification name(Track& track, detail::AskGallery ask) const;
   LINEAMENT_FUNCTION void announce(Track& track, const Identification& identity);
   LINEAMENT_FUNCTION void end_tracks_unseen_since(Index frame);
 
   /// The track of each face. The most alike go first, among those that have moved by under two of their
   /// widths.
   [[nodiscard]] LINEAMENT_FUNCTION std::vector<std::optional<std::size_t>> pair_up(
-      const std::vector<SeenFace>& faces) const;
+      const std::vector<SeenFace>& faces, Encoded encoded) const;
 
   /// A face must look like the last of its track, or somebody who took another's place would take their name.
-  LINEAMENT_FUNCTION static std::optional<double> continuity(const Track& track, const SeenFace& face);
+  LINEAMENT_FUNCTION static std::optional<double> continuity(const Track& track, const SeenFace& face,
+                                                             const EmbeddingTemplate* code);
 
   /// A unit vector of the face's fine detail, which changes little from one frame to the next.
   LINEAMENT_FUNCTION static Plane<float> detail_of(const Image& aligned);
 
   TrackerOptions options_;
   std::vector<Track> tracks_;
+  std::vector<TrackedFace> faces_;
   std::vector<TrackEvent> events_;
   Index frame_ = 0;
   Index started_ = 0;
 };
 
 #if LINEAMENT_DEFINITIONS
-std::vector<TrackedFace> Tracker::advance(const std::vector<SeenFace>& faces, double seconds,
-                                          const detail::AskGallery* ask) {
+void Tracker::advance(const std::vector<SeenFace>& faces, Encoded encoded, double seconds,
+                      detail::AskGallery ask) {
+  faces_.clear();
   events_.clear();
-  const std::vector<std::optional<std::size_t>> owners = pair_up(faces);
-  std::vector<TrackedFace> tracked;
-  for (const SeenFace& face : faces) {
-    const Sighting now{frame_, seconds, face.place.box};
-    const std::optional<std::size_t> owner = owners[tracked.size()];
-    Track& track = owner ? tracks_[*owner] : tracks_.emplace_back(Track{started_++, now});
+  const std::vector<std::optional<std::size_t>> owners = pair_up(faces, encoded);
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    const Sighting now{frame_, seconds, faces[i].place.box};
+    Track& track = owners[i] ? tracks_[*owners[i]] : tracks_.emplace_back(Track{started_++, now});
     track.last = now;
-    track.aligned = face.aligned;
+    track.aligned = faces[i].aligned;
     ++track.frames;
-    tracked.push_back({track.number, face.place, name(track, face, ask)});
-    announce(track, tracked.back().identity);
+    track.answers.add(faces[i].identity, options_.memory);
+    if (const EmbeddingTemplate* const code = code_of(encoded, i)) track.pooled.add(*code, options_.memory);
+    faces_.push_back({track.number, faces[i].place, name(track, ask)});
+    announce(track, faces_.back().identity);
   }
   end_tracks_unseen_since(frame_++ - options_.patience);
-  return tracked;
 }
 
-Identification Tracker::name(Track& track, const SeenFace& face, const detail::AskGallery* ask) const {
-  track.answers.add(face.identity, options_.memory);
-  if (face.encoded && !face.encoded->fault) track.pooled.add(face.encoded->code, options_.memory);
+Identification Tracker::name(Track& track, detail::AskGallery ask) const {
   Identification identity = track.answers.answer(track.earned);
   if (identity.person) return identity;
-  if (auto earned =
-          ask != nullptr ? track.pooled.name(*ask, options_.memory) : track.answers.majority(options_.memory))
+  if (auto earned = track.pooled.empty() ? track.answers.majority(options_.memory)
+                                         : track.pooled.name(ask, options_.memory))
     track.earned = std::move(earned);
   return track.answers.answer(track.earned);
 }
@@ -193,13 +198,14 @@ void Tracker::end_tracks_unseen_since(Index frame) {
   std::erase_if(tracks_, [&](const Track& track) { return track.last.frame < frame; });
 }
 
-std::vector<std::optional<std::size_t>> Tracker::pair_up(const std::vector<SeenFace>& faces) const {
+std::vector<std::optional<std::size_t>> Tracker::pair_up(const std::vector<SeenFace>& faces,
+                                                         Encoded encoded) const {
   std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
   for (std::size_t track = 0; track < tracks_.size(); ++track) {
     const Similarity before = pose_of(tracks_[track].last.box);
     for (std::size_t face = 0; face < faces.size(); ++face) {
       if ((pose_of(faces[face].place.box).origin - before.origin).length() > 2 * before.scale()) continue;
-      if (const std::optional<double> score = continuity(tracks_[track], faces[face]))
+      if (const std::optional<double> score = continuity(tracks_[track], faces[face], code_of(encoded, face)))
         pairs.emplace_back(*score, track, face);
     }
   }
@@ -212,11 +218,11 @@ std::vector<std::optional<std::size_t>> Tracker::pair_up(const std::vector<SeenF
   return owners;
 }
 
-std::optional<double> Tracker::continuity(const Track& track, const SeenFace& face) {
-  if (track.pooled.last() != nullptr && face.encoded && !face.encoded->fault) {
-    const Comparison pair =
-        detail::compare_codes(*track.pooled.last(), face.encoded->code, ImpostorModel::least_rate);
-    return pair ? std::optional(pair.score) : std::nullopt;
+std::optional<double> Tracker::continuity(const Track& track, const SeenFace& face,
+                                          const EmbeddingTemplate* code) {
+  if (!track.pooled.empty() && code != nullptr) {
+    const double score = track.pooled.similarity(*code);
+    return score >= 0.5 ? std::optional(score) : std::nullopt;  // strangers at one camera seldom reach this
   }
   const Plane<float> before = detail_of(*track.aligned);
   const auto score =

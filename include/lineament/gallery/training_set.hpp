@@ -177,7 +177,7 @@ void Screening::leave_out_copies() {
       if (!at(entries_, i).fault.empty()) continue;
       if (rival != same.end()) {
         leave_out(i, text("it is the same as ", title(renamed(i) ? first : *rival), ", under another name"));
-      } else if (i != first) {
+      } else if (i != first && at(entries_, i).stranger == at(entries_, first).stranger) {
         leave_out(i, text("it is a duplicate of ", title(first)));
       }
     }

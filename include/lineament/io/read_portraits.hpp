@@ -17,10 +17,11 @@ template <Detector Detect = FaceDetector>
 Portraits read_portraits(const std::vector<FaceFile>& files, const PortraitOptions& options = {},
                          const Detect& detector = face_detector(), const Execution& policy = {}) {
   const Faces listed = detail::without_images(files);
-  const auto portrait_at = [&](Index i) {
-    return portrait(read_image(detail::at(files, i).path), options.framing, detector, policy);
+  const auto faces_at = [&](Index i) {
+    const Image photo = read_image(detail::at(files, i).path);
+    return detail::faces_of(photo, detector.detect(photo, policy), options);
   };
-  return detail::collect_portraits(listed.people, listed.sources, portrait_at, options, policy);
+  return detail::collect_portraits(listed.people, listed.sources, faces_at, options, policy);
 }
 
 /// The same, for a folder or a list.

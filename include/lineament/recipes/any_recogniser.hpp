@@ -37,7 +37,7 @@ AnyRecogniser train_method(std::string_view method, const Labelled<Images>& peop
 // To compile all the methods once for a whole project, define LINEAMENT_METHODS_LINKAGE as `extern`, and
 // as nothing in one file that includes this header.
 #if defined(LINEAMENT_METHODS_LINKAGE)
-LINEAMENT_METHODS_LINKAGE template BuiltInMethods BuiltInMethods::load(Reader&);
+LINEAMENT_METHODS_LINKAGE template BuiltInMethods detail::load_listed(Reader&, const BuiltInMethods*);
 LINEAMENT_METHODS_LINKAGE template AnyRecogniser train_method(std::string_view, const Faces&, const Faces&,
                                                               const TrainOptions&, const Execution&);
 #endif

@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/function_ref.hpp>
 #include <lineament/core/linkage.hpp>
 #include <lineament/serial/archive.hpp>
 #include <lineament/serial/checksum.hpp>

@@ -14,6 +14,7 @@
 #include <lineament/core/concepts.hpp>
 #include <lineament/core/diagnostics.hpp>
 #include <lineament/core/labels.hpp>
+#include <lineament/core/revision.hpp>
 #include <lineament/execution/threads.hpp>
 #include <lineament/match/top_k.hpp>
 #include <lineament/serial/model_file.hpp>
@@ -255,6 +256,24 @@ BrokenLaws of_matcher(const Recipe& recipe, const Blobs& blobs) {
     const Matrix<Scalar> one_each = data.samples.middleCols(1, blobs.classes - 1);
     return shrunk.people() == blobs.classes - 1 && best_rows(shrunk.score(one_each, serial)) == moved;
   });
+  if constexpr (Revisable<decltype(fit(data.samples, serial))>) {
+    report.check("erasing templates or merging people gives the scores of enrolling them so", [&] {
+      // The first of person 1's templates goes, and the last person's go to person 0.
+      const Index last = blobs.classes - 1;
+      auto revised = store;
+      revised.revise({.person = 1, .erased = {0}});
+      revised.revise({.person = last, .heir = 0});
+      std::vector<Index> kept = detail::numbers_from(0, data.samples.cols());
+      std::erase(kept, 1);
+      std::vector<Index> labels;
+      for (const Index i : kept) labels.push_back(detail::at(data.labels, i) % last);
+      auto plain = recipe.fit(data.samples, data.labels, serial);
+      plain.enrol(select_columns(data.samples, kept), labels, serial);
+      const Matrix<Scalar> expected = plain.score(data.samples, serial);
+      return revised.people() == last &&
+             (revised.score(data.samples, serial) - expected).norm() <= expected.norm() / 50;
+    });
+  }
   report.check("the top k are the best of the scores",
                [&] { return top_k(store, data.samples, 2, serial) == top_k_in(scores, 2); });
   report.check("one person's scores are their row of the scores",
