@@ -14,6 +14,7 @@
 #include <lineament/eval/splits.hpp>
 #include <lineament/eval/summary.hpp>
 #include <lineament/execution/threads.hpp>
+#include <lineament/io/face_list.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -196,7 +197,8 @@ class Tables {
   }
 
   [[nodiscard]] lm::Faces portraits(const lm::Faces& photos) const {
-    return lm::portraits(photos, {.everybody = false, .least_side = 28, .group_photos = false}, lm::face_detector(), policy_);
+    return lm::portraits(photos, {.everybody = false, .least_side = 28, .group_photos = false},
+                         lm::face_detector(), policy_);
   }
 
   [[nodiscard]] lm::AnyRecogniser train(std::string_view method, const lm::Faces& people) const {

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include <lineament/io/face_folder.hpp>
+#include <lineament/io/face_list.hpp>
 #include <lineament/io/read_portraits.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 #include <lineament/skin/detectors.hpp>

@@ -36,7 +36,7 @@ class CommandLine {
                         "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
         ->capture_default_str();
-    command->add_flag("--keep-all", given_.keep_all, "Keep photos that seem to show somebody else");
+    add_keep_all(command);
     add_image_options(command);
 
     command =
@@ -44,9 +44,10 @@ class CommandLine {
             ->alias("enroll");
     CLI::Option* const photos = add_images(command, "Photos of the person");
     command->add_option("--face", given_.face, "Which face of a group photo, as detect numbers them")
-        ->check(CLI::PositiveNumber);
+        ->check(CLI::Range(1, 1 << 30));
     command->add_option("--vectors", given_.vectors, "What embed --json printed, in place of photos")
         ->excludes(photos, "--face");
+    add_keep_all(command);
     add_image_options(command);
 
     command = add_for_person("forget", "Erase a person, or only some of their photos", &forget);
@@ -54,7 +55,7 @@ class CommandLine {
     command
         ->add_option("--photo", given_.photo_numbers,
                      "A photo to erase, as info numbers them; may be repeated")
-        ->check(CLI::PositiveNumber)
+        ->check(CLI::Range(1, 1 << 30))
         ->allow_extra_args(false);
     add_image_options(command);
 
@@ -103,7 +104,7 @@ class CommandLine {
     command->add_option("-o,--output", given_.output,
                         "A new folder, or a new list ending in .csv, for train to read");
     command->add_option("--least-faces", given_.least_faces, "Somebody with fewer gets no group")
-        ->check(CLI::PositiveNumber)
+        ->check(CLI::Range(1, 1 << 30))
         ->capture_default_str();
     add_image_options(command);
 
@@ -220,6 +221,10 @@ class CommandLine {
 
   void add_json(CLI::App* command) {
     command->add_flag("--json", given_.json, "Print a line of JSON for each image");
+  }
+
+  void add_keep_all(CLI::App* command) {
+    command->add_flag("--keep-all", given_.keep_all, "Keep photos that seem to show somebody else");
   }
 
   void add_rate(CLI::App* command) {

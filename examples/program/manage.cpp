@@ -1,13 +1,16 @@
 // The commands that change a model: `enrol`, `forget`, `rename` and `merge`.
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <lineament/face/audit.hpp>
 #include <lineament/io/read_faces.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -47,31 +50,43 @@ auto create_or_edit(const Arguments& arguments, const Change& change) {
   return edit(arguments.model, change);
 }
 
+/// The vector of the dominant face in one line of `embed`.
+std::optional<lm::FaceVector> dominant_vector(const Json& faces) {
+  std::vector<lm::Box> boxes;
+  for (const Json& face : faces) {
+    const auto box = face.value("box", std::array<lm::Index, 4>{0, 0, 1, 1});
+    boxes.push_back(
+        {0, 0, std::clamp<lm::Index>(box[2], 0, 1 << 15), std::clamp<lm::Index>(box[3], 0, 1 << 15)});
+  }
+  const std::optional<std::size_t> face = lm::dominant_box(boxes);
+  return face && faces.at(*face).contains("embedding") ? std::optional(vector_from(faces.at(*face)))
+                                                       : std::nullopt;
+}
+
 /// From the lines that `embed --json` or `info MODEL PERSON --json` printed.
 lm::Labelled<std::vector<lm::FaceVector>> read_vectors(const Arguments& arguments) {
-  std::ifstream in(arguments.vectors, std::ios::binary);
-  require<lm::FileError>(in.is_open() && !std::filesystem::is_directory(arguments.vectors),
-                         "cannot open the file ", arguments.vectors);
+  std::ifstream file(arguments.vectors, std::ios::binary);
+  require<lm::FileError>(
+      arguments.vectors == "-" || (file.is_open() && !std::filesystem::is_directory(arguments.vectors)),
+      "cannot open the file ", arguments.vectors);
+  std::istream& in = arguments.vectors == "-" ? std::cin : file;
+  require<lm::FileError>(in.peek() < 0xFE, arguments.vectors, " is in UTF-16: save it as UTF-8");
   lm::Labelled<std::vector<lm::FaceVector>> all;
-  try {
-    while ((in >> std::ws).peek() != EOF) {
+  for (lm::Index number = 1; (in >> std::ws).peek() != EOF; ++number) try {
       Json line;
       in >> line;
       const std::string image = line.at("image");
-      const Json& faces = line.at("faces");
-      if (faces.size() != 1 || !faces.at(0).contains("embedding")) {
-        say("left out ", image, ": expected one face with a vector, got ",
-            count_of(std::ssize(faces), "face", "faces"), faces.size() == 1 ? " without" : "");
-        continue;
+      if (std::optional<lm::FaceVector> vector = dominant_vector(line.at("faces"))) {
+        all.samples.push_back(*std::move(vector));
+        all.people.push_back(arguments.person);
+        all.sources.push_back(image);
+      } else {
+        say("left out ", image, ": it has no dominant face with a vector");
       }
-      all.samples.push_back(vector_from(faces.at(0)));
-      all.people.push_back(arguments.person);
-      all.sources.push_back(image);
+    } catch (const Json::exception&) {
+      throw lm::FileError(text(arguments.vectors, ": expected what embed --json prints, but entry ", number,
+                               " is cut short or is something else"));
     }
-  } catch (const Json::exception& error) {
-    throw lm::FileError(
-        text(arguments.vectors, ": expected what embed --json prints, in UTF-8: ", error.what()));
-  }
   require(!all.samples.empty(), arguments.vectors, " holds no usable vector");
   return all;
 }
@@ -96,17 +111,38 @@ lm::Faces read_photos(const Arguments& arguments, const lm::AnyRecogniser& galle
   return read_samples(arguments, files, framing, {.least_side = gallery.quality().least_side}, policy);
 }
 
-/// Gives what to say once the model is saved.
+/// Encodes the faces, and leaves out those that seem to show somebody else.
 template <class Samples>
-std::vector<std::string> enrol_in(lm::AnyRecogniser& gallery, const lm::Labelled<Samples>& given,
+lm::Labelled<lm::FaceBatch> checked(const lm::Labelled<Samples>& given, const lm::AnyRecogniser& gallery,
+                                    const Arguments& arguments, const lm::Execution& policy) {
+  const lm::FaceBatch all = gallery.encode(given.samples, policy);
+  const auto strays =
+      arguments.keep_all ? std::vector<lm::Index>() : lm::strays(gallery, arguments.person, all, policy);
+  lm::Labelled<lm::FaceBatch> rest;
+  std::vector<lm::Index> kept;
+  for (lm::Index i = 0; i < all.count(); ++i) {
+    const std::string& source = given.sources[static_cast<std::size_t>(i)];
+    if (std::ranges::binary_search(strays, i)) {
+      say("left out ", source, ": it is unlike the other photos of ", arguments.person,
+          ". If it does show them, enrol it alone");
+    } else {
+      kept.push_back(i);
+      rest.people.push_back(arguments.person);
+      rest.sources.push_back(source);
+    }
+  }
+  rest.samples = all.select(kept);
+  return rest;
+}
+
+/// Gives what to say once the model is saved.
+std::vector<std::string> enrol_in(lm::AnyRecogniser& gallery, const lm::Labelled<lm::FaceBatch>& given,
                                   const lm::Execution& policy) {
   const std::string& person = given.people.front();
-  const lm::Labelled<lm::FaceBatch> encoded{gallery.encode(given.samples, policy), given.people,
-                                            given.sources};
   const bool unlike = gallery.knows(person) && gallery.calibration().can_name() &&
-                      std::ranges::none_of(gallery.verify(person, encoded.samples, policy),
+                      std::ranges::none_of(gallery.verify(person, given.samples, policy),
                                            [](lm::Verification result) { return static_cast<bool>(result); });
-  const lm::Enrolment report = gallery.enrol(encoded, policy);
+  const lm::Enrolment report = gallery.enrol(given, policy);
 
   const auto source = [&](lm::Index sample) { return given.sources[static_cast<std::size_t>(sample)]; };
   std::vector<std::string> notes;
@@ -126,22 +162,26 @@ std::vector<std::string> enrol_in(lm::AnyRecogniser& gallery, const lm::Labelled
   return notes;
 }
 
-/// A file that exists is known by its content, so that a namesake is never erased for it.
+/// A path is known by its content, so that a namesake is never erased for it. A bare file name need not
+/// exist.
 lm::Index place_of(const std::string& image, const lm::AnyRecogniser& gallery, const Arguments& arguments,
                    const lm::Execution& policy) {
-  const std::string advice = ": list them with info, and choose one with --photo";
-  if (std::filesystem::exists(image)) {
+  std::vector<lm::Index> places;
+  if (std::filesystem::exists(image) || std::filesystem::path(image).has_parent_path()) {
     for (const lm::Image& face : read_every_face(arguments, image, gallery.quality().framing, policy)) {
-      if (const std::optional<lm::Index> place = gallery.find(arguments.person, face)) return *place;
+      if (const std::optional<lm::Index> place = gallery.find(arguments.person, face))
+        places.push_back(*place);
     }
-    throw lm::InputError(text(image, " is not among the photos of ", arguments.person, advice));
+  } else {
+    const std::vector<std::string> sources = gallery.sources(arguments.person);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (!image.empty() && sources[i] == lm::printable(image)) places.push_back(static_cast<lm::Index>(i));
+    }
   }
-  const std::vector<std::string> sources = gallery.sources(arguments.person);
-  const std::string name = lm::printable(std::filesystem::path(image).filename().string());
-  const auto count = name.empty() ? 0 : std::ranges::count(sources, name);
-  require(count == 1, "there is no file ", image, ", and ", arguments.person, " has ",
-          count_of(count, "photo", "photos"), " of that name", advice);
-  return std::ranges::find(sources, name) - sources.begin();
+  require(places.size() == 1, image,
+          places.empty() ? " is not among the photos of " : " stands for several photos of ",
+          arguments.person, ": list them with info, and choose one with --photo");
+  return places.front();
 }
 
 std::vector<lm::Index> places_to_forget(const lm::AnyRecogniser& gallery, const Arguments& arguments,
@@ -165,21 +205,29 @@ Status enrol(const Arguments& arguments, const lm::Execution& policy) {
   require(!arguments.images.empty() || !arguments.vectors.empty(), "expected photos of ", arguments.person,
           " after the name");
   const auto add = [&](lm::AnyRecogniser& gallery) {
-    return arguments.vectors.empty() ? enrol_in(gallery, read_photos(arguments, gallery, policy), policy)
-                                     : enrol_in(gallery, read_vectors(arguments), policy);
+    const auto enrol_all = [&](const auto& given) {
+      return enrol_in(gallery, checked(given, gallery, arguments, policy), policy);
+    };
+    return arguments.vectors.empty() ? enrol_all(read_photos(arguments, gallery, policy))
+                                     : enrol_all(read_vectors(arguments));
   };
   for (const std::string& note : create_or_edit(arguments, add)) say(note);
   return done;
 }
 
 Status forget(const Arguments& arguments, const lm::Execution& policy) {
+  std::string names;
   const lm::Erasure report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
-    return arguments.images.empty() && arguments.photo_numbers.empty()
-               ? gallery.forget(arguments.person)
-               : gallery.forget(arguments.person, places_to_forget(gallery, arguments, policy));
+    if (arguments.images.empty() && arguments.photo_numbers.empty()) return gallery.forget(arguments.person);
+    const std::vector<lm::Index> places = places_to_forget(gallery, arguments, policy);
+    const std::vector<std::string> sources = gallery.sources(arguments.person);
+    for (const lm::Index place : places)
+      names +=
+          text(names.empty() ? ": " : ", ", '#', place + 1, ' ', sources[static_cast<std::size_t>(place)]);
+    return gallery.forget(arguments.person, places);
   });
   say(report.person_gone ? "erased the name and " : "erased ",
-      count_of(report.templates, "template", "templates"), " of ", arguments.person);
+      count_of(report.templates, "template", "templates"), " of ", arguments.person, names);
   if (report.shaped_the_fit)
     say("the fitted stages still derive from their photos: train again without them to remove that");
   return done;

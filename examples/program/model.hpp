@@ -17,12 +17,17 @@ inline void require_folder_for(const std::filesystem::path& model) {
           "there is no folder for the model \"", model.string(), '"');
 }
 
-/// Catches an image that stands in the place of the name.
+/// Catches an image, a folder or a model that stands in the place of the name.
 inline void require_person(const Arguments& arguments) {
   std::error_code unknown;
   require(!std::filesystem::is_regular_file(arguments.person, unknown) ||
               !lm::is_meant_as_image(arguments.person),
           "expected the person's name before the images, got the image ", arguments.person);
+  require(
+      !std::filesystem::is_regular_file(arguments.person, unknown) || !lm::is_model_file(arguments.person),
+      "expected the model first and then the person's name, got the model ", arguments.person, " second");
+  require(!arguments.person.ends_with('/') || !std::filesystem::is_directory(arguments.person, unknown),
+          "expected the person's name before the images, got the folder ", arguments.person);
 }
 
 inline lm::AnyRecogniser load_model(const std::string& path) {

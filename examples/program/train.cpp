@@ -35,8 +35,32 @@ struct Replaced {
   bool earlier_default = false;
 };
 
-/// Photos that were enrolled by hand may have no other record than the old model, so the source must make up
-/// for them.
+/// How many of the person's templates have no photo in the source. Those are known by their content if the
+/// faces were cut alike, and otherwise by their file names. An earlier format has neither, so there the
+/// photos can only be counted.
+lm::Index count_missing(const lm::AnyRecogniser& old, const std::string& name, const lm::Faces& source,
+                        const std::vector<std::size_t>& photos) {
+  const std::vector<std::string> files = old.sources(name);
+  std::vector<bool> found(files.size());
+  const bool cut_alike = old.quality().framing == source.framing;
+  lm::Index spare = 0;
+  for (const std::size_t i : photos) {
+    std::optional<lm::Index> place = cut_alike ? old.find(name, source.samples[i]) : std::nullopt;
+    const std::string file = lm::printable(std::filesystem::path(source.sources[i]).filename().string());
+    for (std::size_t k = 0; !cut_alike && !place && k < files.size(); ++k) {
+      if (!found[k] && files[k] == file) place = static_cast<lm::Index>(k);
+    }
+    if (place) found[static_cast<std::size_t>(*place)] = true;
+    spare += lm::Index{!place};
+  }
+  lm::Index missing = 0;
+  for (std::size_t k = 0; k < files.size(); ++k)
+    missing += lm::Index{!found[k] && (!files[k].empty() || spare-- <= 0)};
+  return missing;
+}
+
+/// Photos that were enrolled by hand may have no other record than the old model, so the source must have
+/// them.
 Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& source) {
   if (!lm::is_model_file(model)) return {};
   std::optional<lm::AnyRecogniser> old;
@@ -45,17 +69,18 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
   } catch (const lm::FileError& error) {
     throw lm::InputError(text(error.what(), ". To replace it, remove it first"));
   }
-  std::map<std::string, lm::Index> photos;
-  for (const std::string& name : source.people) ++photos[lm::canonical_name(name)];
+  std::map<std::string, std::vector<std::size_t>> photos;
+  for (std::size_t i = 0; i < source.people.size(); ++i)
+    photos[lm::canonical_name(source.people[i])].push_back(i);
   lm::Index dropped = 0;
   for (const lm::Person& person : old->people()) {
-    const lm::Index now = photos[lm::canonical_name(person.name)];
-    require(person.added == 0 || now >= person.templates(), '"', person.name, "\" was enrolled in ",
-            model.string(), " with ", count_of(person.templates(), "photo", "photos"),
-            " in all, but the source has ", now,
-            ", so some would be lost: add them to the source, forget the person first, or choose "
-            "another name for the model");
-    dropped += lm::Index{now == 0};
+    const std::vector<std::size_t>& own = photos[lm::canonical_name(person.name)];
+    const lm::Index missing = person.added == 0 ? 0 : count_missing(*old, person.name, source, own);
+    require(missing == 0, '"', person.name, "\" was enrolled in ", model.string(), " with ",
+            count_of(person.templates(), "photo", "photos"), " in all, but the source lacks ", missing,
+            ", so some would be lost: add them to the source, forget them first, or choose another name for "
+            "the model");
+    dropped += lm::Index{own.empty()};
   }
   const lm::ModelKind kind = old->model().kind();
   return {", in place of a model of " + kind.method +

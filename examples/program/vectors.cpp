@@ -64,7 +64,8 @@ lm::FaceVector read_vector(const std::string& path, const Arguments& arguments, 
   }
 }
 
-void summarise(const std::vector<lm::GroupedPhoto>& photos) {
+/// Gives the number of groups.
+lm::Index summarise(const std::vector<lm::GroupedPhoto>& photos) {
   lm::Index people = 0;
   lm::Index placed = 0;
   lm::Index rest = 0;
@@ -76,6 +77,7 @@ void summarise(const std::vector<lm::GroupedPhoto>& photos) {
   }
   say("sorted ", count_of(placed, "face", "faces"), " into ", count_of(people, "group", "groups"),
       rest == 0 ? "" : "; " + count_of(rest, "more is", "more are") + " in none");
+  return people;
 }
 
 }  // namespace
@@ -115,8 +117,7 @@ Status group(const Arguments& arguments, const lm::Execution& policy) {
     for (const lm::GroupedFace& face : photo.faces) outcome.faces.push_back(grouped(face));
     status = std::max(status, print(outcome, arguments));
   }
-  summarise(photos);
-  if (arguments.output.empty()) return status;
+  if (summarise(photos) == 0 || arguments.output.empty()) return status;
   const lm::WrittenGroups written = lm::write_groups(photos, arguments.output);
   say("wrote ", count_of(written.faces, "face", "faces"), " to ", arguments.output,
       ". Check the groups and give them names, and then train on it");

@@ -23,8 +23,7 @@
 namespace program {
 namespace {
 
-std::atomic<bool>
-    interrupted;  // NOLINT(*-avoid-non-const-global-variables): a signal handler can reach no other
+std::atomic<bool> interrupted;
 
 class EventLog {
  public:
@@ -34,20 +33,18 @@ class EventLog {
     live_ = !std::filesystem::is_regular_file(arguments.source, unknown);
   }
 
-  /// `now` is the time of the latest frame.
-  void print(const std::vector<lm::TrackEvent>& events, double now) const {
+  void print(const std::vector<lm::TrackEvent>& events) const {
     for (const lm::TrackEvent& event : events) {
-      const std::string time = live_ ? time_of_day(now - event.seen.seconds) : "";
+      const std::string time = live_ ? time_of_day(event.seen.seconds) : "";
       std::cout << (json_ ? as_line(event, time) : as_words(event, time)) << std::flush;
     }
     require<lm::FileError>(std::cout.good(), "cannot write to standard output");
   }
 
  private:
-  static std::string time_of_day(double seconds_ago) {
-    const std::time_t then = std::time(nullptr) - std::lround(seconds_ago);
-    return text(
-        std::put_time(std::gmtime(&then), "%FT%TZ"));  // NOLINT(concurrency-mt-unsafe): one thread prints
+  [[nodiscard]] std::string time_of_day(double seconds) const {
+    const std::time_t then = start_ + std::lround(seconds);
+    return text(std::put_time(std::gmtime(&then), "%FT%TZ"));
   }
 
   static std::string as_line(const lm::TrackEvent& event, const std::string& time) {
@@ -63,7 +60,7 @@ class EventLog {
 
   static std::string as_words(const lm::TrackEvent& event, const std::string& time) {
     const std::string when =
-        time.empty() ? text(std::fixed, std::setprecision(2), event.seen.seconds, " s") : time;
+        text(time, time.empty() ? "" : ", ", std::fixed, std::setprecision(2), event.seen.seconds, " s");
     const bool arrives = event.kind == lm::TrackEvent::Kind::arrived;
     return text(when, ": visit ", event.track, ' ', describe(event.kind),
                 arrives ? "" : ": " + event.person.value_or("unknown"), '\n');
@@ -71,6 +68,7 @@ class EventLog {
 
   bool json_;
   bool live_ = false;
+  std::time_t start_ = std::time(nullptr);
 };
 
 }  // namespace
@@ -79,26 +77,30 @@ Status watch(const Arguments& arguments, const lm::Execution& policy) {
   const lm::AnyRecogniser gallery = load_for_probing(arguments);
   require(gallery.quality().framing.has_value(), arguments.model,
           " was trained on crops, so it cannot watch a video: train it without --crops");
+
   const Finder finder = finder_for(arguments);
   lm::Video video(arguments.source,
                   {.timeout = std::chrono::milliseconds(std::lround(1000 * arguments.timeout))});
-  lm::Tracker tracker({.patience = std::lround(arguments.patience * video.frame_rate())});
+  lm::Tracker tracker({.patience = std::lround(arguments.patience * video.frame_rate()),
+                       .longest_gap = arguments.patience + 2 / video.frame_rate()});
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int /*number*/) { interrupted = true; });
 
   // However the video ends, each visit does too.
   const EventLog log(arguments);
-  double now = 0;
+
   std::optional<std::string> fault;
+  lm::Index frames = 0;
   try {
-    for (std::optional<lm::VideoFrame> frame; !interrupted && (frame = video.next());) {
-      now = frame->seconds;
-      log.print(tracker.watch(gallery, frame->image, now, finder, policy), now);
+    for (std::optional<lm::VideoFrame> frame; !interrupted && (frame = video.next()); ++frames) {
+      log.print(tracker.watch(gallery, frame->image, frame->seconds, finder, policy));
     }
   } catch (const lm::FileError& error) {
     if (!interrupted) fault = error.what();
   }
-  log.print(tracker.finish(), now);
+  log.print(tracker.finish());
   if (fault) throw lm::FileError(*fault);
+  say("watched ", count_of(frames, "frame", "frames"),
+      frames == 1 ? ", which is too few for a visit: for a photo, use identify" : "");
   return done;
 }
 

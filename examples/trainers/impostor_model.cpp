@@ -66,7 +66,7 @@ struct Trials {
         if (rewarded) known.push_back(trial(person, probe));
       }
       const std::size_t group =
-          4 * use + (store.usual_encounter(0).templates > 1 ? 2 : 0) + (store.people() > 4 ? 1 : 0);
+          4 * use + (store.usual_comparison(0).templates > 1 ? 2 : 0) + (store.people() > 4 ? 1 : 0);
       for (Index i = 0; i < gallery.shared * std::ssize(gallery.strangers); ++i) {
         const Trial met = trial(i % gallery.shared, at(gallery.strangers, i / gallery.shared));
         counts[group] += 1;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lineament/execution/threads.hpp>
+#include <lineament/io/face_list.hpp>
 #include <lineament/io/read_faces.hpp>
 
 namespace lm = lineament;

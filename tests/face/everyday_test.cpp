@@ -52,7 +52,10 @@ TEST_CASE("a gallery takes vectors as it takes photos, and gives them back") {
     CHECK((of_vectors.identify(kept) == of_photos.identify(lm::portrait(draw_face(person, 5)))));
     CHECK(static_cast<bool>(of_vectors.verify("Ada", kept)) == (person == 1));
   }
-  CHECK(of_vectors.enrol("Ada", vectors[1]).duplicates.size() == 1);
+  CHECK(of_photos.enrol("Ada", vectors[1]).duplicates.size() == 1);
+  const lm::Portraits trained_on =
+      lm::portraits(lm::Faces{{draw_face(1, 0), draw_face(1, 1)}, {"Ada", "Ada"}});
+  CHECK(lm::train(lm::Standard{}, trained_on).find("Ada", vectors[1]) == 1);
 
   const auto changed = [&](auto change) {
     lm::FaceVector vector = vectors[0];
@@ -66,7 +69,7 @@ TEST_CASE("a gallery takes vectors as it takes photos, and gives them back") {
   CHECK_FAILS(InputError, "not that of a face", changed([](auto& vector) { vector.novelty = 9; }));
   const auto other = lm::train_method<std::vector<lm::Image>>(
       "lbph", lm::testing::DrawnFaces{.people = 2, .photos = 1}.draw());
-  CHECK_FAILS(InputError, "takes images", other.identify(vectors[0]));
+  CHECK_FAILS(InputError, "expected images", other.identify(vectors[0]));
   CHECK_FAILS(InputError, "no face vectors", lm::vectors_of(other, "synthetic-0"));
 }
 

@@ -123,12 +123,13 @@ TEST_CASE("photos and crops are not mixed up") {
   CHECK_FAILS(InputError, "framed as the people", lm::train_method("lbph", lm::portraits(crops), crops));
 }
 
-TEST_CASE("training takes only a dominant face") {
+TEST_CASE("without the search of group photos, training takes only a dominant face") {
   lm::Faces photos{{frame_of({{1, {80, 100}, 140}, {2, {250, 100}, 60}}),
                     frame_of({{1, {80, 100}}, {2, {250, 100}}}), frame_of({})},
                    {"A", "A", "A"}};
   std::string notes;
-  const lm::Faces kept = lm::portraits(photos, {.notify = [&](const std::string& note) { notes += note; }});
+  const lm::Faces kept = lm::portraits(
+      photos, {.notify = [&](const std::string& note) { notes += note; }, .group_photos = false});
   CHECK(kept.samples == std::vector{lm::portrait(photos.samples[0])});
   CHECK(notes == Mention{"photo 2: it shows 2 faces"});
   CHECK(notes == Mention{"photo 3: no face"});
@@ -157,6 +158,8 @@ TEST_CASE("a name outlasts bad frames, and a lucky frame gives none") {
   CHECK(known.update(seen_as("Ada", false))[0].identity.candidates[0].score == doctest::Approx(4.6 / 6));
   for (int frame = 0; frame < 7; ++frame) known.update(seen_as("Ada", false));
   CHECK_FALSE(known.update(seen_as("Ada", false))[0].identity.person);
+
+  CHECK_FALSE(known.update(seen_as("Ada", true))[0].identity.person);  // nor does it revive one
 
   lm::Tracker stranger;
   for (int frame = 0; frame < 40; ++frame)

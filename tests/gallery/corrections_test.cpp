@@ -80,6 +80,21 @@ TEST_CASE("with every method, corrections give the gallery that enrolling it rig
   }
 }
 
+TEST_CASE("erasing a wrong photo restores the floor, and knows whether the fit saw it") {
+  auto gallery = lm::train(lm::Fisherfaces{}, faces::staff());
+  gallery.enrol(album("Ada", 50, {0}));
+  const std::optional<double> floor = gallery.people().back().floor;
+  gallery.enrol(album("Ada", 51, {1}));
+  REQUIRE(gallery.people().back().floor < floor);
+  CHECK_FALSE(gallery.forget("Ada", {1}).shaped_the_fit);
+  CHECK(gallery.people().back().floor == floor);
+
+  gallery.merge("synthetic-0", "Ada");
+  CHECK(gallery.forget("Ada", {4}).shaped_the_fit);
+  CHECK_FALSE(gallery.forget("Ada", {0}).shaped_the_fit);
+  CHECK(gallery.people().back().trained == 3);
+}
+
 TEST_CASE("a photo that is enrolled twice counts once, and a wrong correction changes nothing") {
   auto gallery = lm::empty_gallery(std::nullopt);
   CHECK((gallery.enrol(album("Ada", 1, {0, 1, 0})).duplicates == std::vector<Index>{2}));

@@ -306,7 +306,7 @@ TEST_CASE("a roster is a list of people, through any changes") {
   for (Index step = 0; step < 300; ++step) {
     const Index i = random.below(roster.size() + 1);
     if (i < roster.size() && random.below(6) == 0) {
-      roster.revise({i, lm::detail::numbers_from(0, roster[i].templates())},
+      roster.revise(lm::Revision::of_all(i, roster[i].templates()), {},
                     [](const lm::TemplateCounts& /*after*/) {});
       plain.erase(plain.begin() + i);
       continue;

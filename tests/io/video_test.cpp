@@ -204,7 +204,7 @@ TEST_CASE("without FFmpeg, the message says how to get it") {
 
 TEST_CASE("a cut is reported after the frames before it, and damage is passed over") {
   Folder folder;
-  for (const std::string format : {"mp4", "mkv", "avi", "ts", "y4m"}) {
+  for (const std::string format : {"mp4", "mkv", "avi", "flv", "ts", "y4m"}) {
     INFO(format);
     std::string bytes = encoded(format, scenes(40), "-g 5 -bf 0 -pix_fmt yuv420p -movflags +faststart");
     const Viewing seen = view_all(folder.write("cut", bytes.substr(0, bytes.size() * 2 / 3 | 1)));

@@ -101,9 +101,11 @@ TEST_CASE_FIXTURE(Samples, "a gallery is corrected") {
   CHECK(photos_of("Ada") == "1\t0.png\n2\t10.png\n3\t15.png\n4\t5.png\n");
   CHECK(run("lineament enrol m Ada s/staff/synthetic-0").messages == Mention{"enrolled 0 photos"});
   refuses("lineament forget m Ada s/unsorted/0.png", "is not among the photos of Ada");
+  refuses("lineament forget m Ada mistyped/0.png", "mistyped/0.png");
+  refuses("lineament enrol Ada m s/unsorted/0.png", "expected the model first");
   refuses("lineament forget m Ada --photo 5", "no photo 5");
-  CHECK(run("lineament forget m Ada s/staff/synthetic-0/10.png deleted/15.png --photo 1").messages ==
-        Mention{"erased 3 templates"});
+  CHECK(run("lineament forget m Ada s/staff/synthetic-0/10.png 15.png --photo 1").messages ==
+        Mention{"erased 3 templates of Ada: #1 0.png, #2 10.png, #3 15.png"});
   CHECK(photos_of("Ada") == "1\t5.png\n");
 
   refuses("lineament enrol m Bo s/unsorted/20.png", "none is clearly the largest");
@@ -128,6 +130,23 @@ TEST_CASE_FIXTURE(Samples, "train leaves out a bystander with any method, unless
         Mention{"bystander.png"});
 }
 
+TEST_CASE_FIXTURE(Samples, "enrol leaves out a bystander too") {
+  REQUIRE(run("lineament enrol m Ada s/unsorted/0.png").status == 0);
+  CHECK(run("lineament enrol m Ada s/unsorted/[1459].png").messages == Mention{"enrolled 1 photo of Ada"});
+  CHECK(run("lineament enrol m Bo s/unsorted/[1259].png").messages ==
+        Mention{"left out s/unsorted/2.png: it is unlike"});
+  CHECK(run("lineament enrol m Bo s/unsorted/2.png").messages == Mention{"none of them matches"});
+}
+
+TEST_CASE_FIXTURE(Samples, "train does not drop an enrolled photo for another of the same name") {
+  REQUIRE(run("cp -r s/staff new && cp s/unsorted/0.png new/synthetic-0/0.png").status == 0);
+  REQUIRE(
+      run("lineament forget m synthetic-0 --photo 1 && lineament enrol m synthetic-0 new/synthetic-0/0.png")
+          .status == 0);
+  refuses("lineament train s/staff -o m", "the source lacks 1");
+  CHECK(run("lineament train new -o m --keep-all").status == 0);
+}
+
 TEST_CASE_FIXTURE(Samples, "watch logs each visit, and ends it when the video is cut") {
   const Run whole = run("lineament watch m s/door.y4m --json");
   CHECK(whole.status == 0);
@@ -141,6 +160,12 @@ TEST_CASE_FIXTURE(Samples, "watch logs each visit, and ends it when the video is
   CHECK(cut.messages == Mention{"cut short"});
   CHECK((events_of(cut) == std::vector<std::string>{"arrived -", "named synthetic-1", "left synthetic-1"}));
   CHECK(cut.lines().at(0).contains("time"));
+  const Run paused = run(
+      "ffmpeg -v error -i s/door.y4m -vf 'trim=end=2,setpts=PTS+gte(N\\,10)*600/TB' -fps_mode passthrough "
+      "-c:v ffv1 "
+      "-metadata title='[error] File ended prematurely' paused.mkv && lineament watch m paused.mkv --json");
+  CHECK(paused.status == 0);
+  CHECK(std::ranges::count(events_of(paused), "left synthetic-1") == 2);
   refuses("mkfifo quiet && lineament watch m quiet --timeout 0.2", "quiet: ");
 }
 

@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Office, "training again does not lose somebody who was enrolle
 TEST_CASE_FIXTURE(Office, "training again keeps a known person's further photos, and says what it replaces") {
   CHECK(run("lineament enroll m synthetic-3 3.pgm --crops").messages != Mention{"warning"});
   const std::string train = "lineament train staff -o m --crops --method lbph";
-  CHECK(run(train).messages == Mention{"5 photos in all, but the source has 4"});
+  CHECK(run(train).messages == Mention{"5 photos in all, but the source lacks 1"});
   CHECK(run("cp 3.pgm staff/synthetic-3/new.pgm && rm -r staff/synthetic-9 && " + train).messages ==
         Mention{"in place of a model of default that had 1 other person"});
   CHECK(run("lineament enrol m synthetic-4 500.pgm --crops").messages == Mention{"none of them matches"});
@@ -271,7 +271,8 @@ TEST_CASE_FIXTURE(Office, "from photos to named faces") {
   CHECK(run("lineament verify p synthetic-3 party.pgm").messages == Mention{"party.pgm: it shows 2 faces"});
   CHECK(run("lineament enrol p Ada party.pgm").status == 2);
   CHECK(run("lineament enrol p Ada photos/synthetic-0/none.pgm --crops").status == 2);
-  CHECK(run("lineament enrol p Ada new.pgm party.pgm").messages == Mention{"enrolled 1 photo"});
+  CHECK(run("lineament enrol p Ada new.pgm party.pgm").messages ==
+        Mention{"enrolled 2 photos"});  // the first finds her
   CHECK(names("party.pgm") == std::set<std::string>{"synthetic-3", "Ada"});
   CHECK(run("lineament evaluate photos --method lbph").messages == Mention{"photos with no dominant face"});
 

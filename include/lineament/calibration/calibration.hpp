@@ -96,8 +96,8 @@ class Calibration {
     if (in.version() == 1 && kinds.empty())
       evidence.shipped = false;  // version 1 shipped distributions, not a model
     Calibration calibration(evidence, rate, {{perfect}, std::move(kinds)});
-    if (in.version() >= 3) calibration.stated_ = in.read<std::optional<double>>();
-    return calibration;
+    const auto threshold = in.version() < 3 ? std::nullopt : in.read<std::optional<double>>();
+    return threshold ? stated(*threshold) : calibration;
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <lineament/core/columns.hpp>
 #include <lineament/core/errors.hpp>
 #include <lineament/core/types.hpp>
 
@@ -16,6 +17,11 @@ struct Revision {
   std::vector<Index> erased{};  ///< The places of those that go, in rising order.
   std::optional<Index>
       heir{};  ///< Who takes the rest, after their own. If nobody does, the person keeps them.
+
+  /// The one that forgets a person who has so many templates.
+  static Revision of_all(Index person, Index templates) {
+    return {person, detail::numbers_from(0, templates)};
+  }
 
   /// Whether the template at this place goes.
   [[nodiscard]] bool erases(Index place) const {

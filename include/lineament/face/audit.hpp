@@ -32,7 +32,45 @@ LINEAMENT_FUNCTION FaceScreening screen_faces(const FaceQuality& quality, const 
 /// method does this itself.
 LINEAMENT_FUNCTION Faces audited(Faces faces, const TrainOptions& options = {}, const Execution& policy = {});
 
+namespace detail {
+
+LINEAMENT_FUNCTION std::vector<Index> strays_among(const FaceBatch& faces,
+                                                   std::span<const EmbeddingTemplate> known,
+                                                   const Execution& policy);
+
+}  // namespace detail
+
+/// Of the photos that are about to be enrolled as this person, the numbers of those that seem to show
+/// somebody else. They are unlike the person's earlier photos, while others match those, or else they are
+/// unlike most of the rest.
+template <class Gallery, class Samples>
+std::vector<Index> strays(const Gallery& gallery, std::string_view name, const Samples& photos,
+                          const Execution& policy = {}) {
+  std::span<const EmbeddingTemplate> known;
+  if (const EmbeddingStore* const store = gallery.model().embeddings();
+      store != nullptr && gallery.knows(name))
+    known = store->templates_of(gallery.number_of(name));
+  return detail::strays_among(gallery.encode(photos, policy), known, policy);
+}
+
 #if LINEAMENT_DEFINITIONS
+std::vector<Index> detail::strays_among(const FaceBatch& faces, std::span<const EmbeddingTemplate> known,
+                                        const Execution& policy) {
+  std::span<const EncodedSample> encoded = faces;
+  std::vector<EncodedSample> own;
+  if (encoded.empty()) encoded = own = encode_faces(faces.samples(), faces.framing(), policy);
+  std::vector<Index> judged = numbers_from(0, faces.count());
+  std::erase_if(judged, [&](Index i) {
+    return !can_be_audited(at(encoded, i), faces.has_images() && !faces.framing());
+  });
+
+  EmbeddingPool person;
+  for (const EmbeddingTemplate& code : known) person.add(code);
+  if (const std::optional<std::vector<Index>> unlike = strays_beside(person, encoded, judged)) return *unlike;
+  Strays split = find_strays(encoded, judged);
+  return split.strays.size() < split.rest.size() ? std::move(split.strays) : std::vector<Index>();
+}
+
 detail::FaceScreening detail::screen_faces(const FaceQuality& quality, const NamedBatch<FaceBatch>& people,
                                            const NamedBatch<FaceBatch>& strangers,
                                            const TrainOptions& options, const Execution& policy) {

@@ -81,9 +81,11 @@ class FaceBatch {
   [[nodiscard]] const ImageBatch& samples() const { return images_; }
   /// What they are said to have.
   [[nodiscard]] const std::optional<Framing>& framing() const { return framing_; }
-  /// Equal for equal faces.
+  /// Equal for equal faces. Where the embedding is all that counts, it is equal for a face and its vector
+  /// too.
   [[nodiscard]] std::uint64_t fingerprint(Index i) const {
-    return has_images() ? fingerprint_of(images_[i]) : detail::at(encoded_, i).code.key();
+    return !has_images() || (prepared_by_ && prepared_by_->suffices) ? detail::at(encoded_, i).code.key()
+                                                                     : fingerprint_of(images_[i]);
   }
 
   /// The embeddings, which are all that an `EmbeddingMatcher` takes of a batch.
@@ -91,6 +93,7 @@ class FaceBatch {
 
   /// Adds the strangers of a training set at the end.
   void append(const FaceBatch& more) {
+    detail::require(has_images() && more.has_images(), "expected images to train on, got face vectors");
     detail::require(
         more.framing_ == framing_,
         "expected the strangers to be framed as the people are: both as crops, or both as portraits");
@@ -127,9 +130,9 @@ FaceBatch FaceBatch::of_vectors(std::span<const FaceVector> vectors) {
 }
 
 void FaceBatch::prepare(const std::optional<Framing>& framing, FaceEncoder encoder, const Execution& policy) {
-  detail::require(
-      has_images() || encoder.suffices,
-      "this gallery takes images: only the default method, trained on photos, takes face vectors");
+  detail::require(has_images() || encoder.suffices,
+                  "expected images, got face vectors: those can only be enrolled in a gallery of the default "
+                  "method for photos, or be its probes");
   if (!has_images() || (prepared_by_ == encoder && framing_ == framing)) return;
   if (framing) reframe(*framing, policy);
   encoded_ =

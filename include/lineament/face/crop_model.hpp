@@ -45,7 +45,7 @@ class CropModel {
   }
 
   void forget(Index person) {
-    revise({person, detail::numbers_from(0, std::ssize(embeddings()->templates_of(person)))});
+    revise(Revision::of_all(person, std::ssize(embeddings()->templates_of(person))));
   }
 
   void revise(const Revision& revision) {

@@ -21,22 +21,23 @@ inline std::vector<Index> first_photos(const EnrolmentPlan& plan, Index known) {
   return firsts;
 }
 
+/// `closeness` is that of a person's photos among themselves, as -log(1 - score).
+inline double floor_at(double closeness) {
+  constexpr double leeway = 0.65;    // a match may have about twice the gap that the photos have
+  constexpr double steadiest = 2.6;  // closer photos are near copies, which say no more
+  return ScoreScale{1}.restore(std::min(closeness, steadiest) - leeway);
+}
+
+/// A lone photo is assumed to be of a steady camera.
+inline double lone_floor() { return floor_at(2.2); }
+
 /// Further photos can only lower a floor, and somebody who was in the fit never gets one.
 /// score_of(person, photos) scores against one of the `known` people, or after them against each of
 /// `first_photos`.
 template <class Scalar>
 void set_floors(EnrolmentPlan& plan, Index known,
                 FunctionRef<Matrix<Scalar>(Index, const std::vector<Index>&)> score_of) {
-  // These are on the scale -log(1 - score).
-  constexpr double leeway =
-      0.65;  // a match may have about twice the gap that the photos have among themselves
-  constexpr double steady = 2.2;     // what is assumed of a lone photo
-  constexpr double steadiest = 2.6;  // closer photos are near copies, which say no more
   const ScoreScale scale{1};
-  const auto floor_at = [&](double closeness) {
-    return scale.restore(std::min(closeness, steadiest) - leeway);
-  };
-
   Index stand_in = known;
   auto photos = plan.samples.begin();
   for (auto& [number, person] : plan.people) {
@@ -49,7 +50,7 @@ void set_floors(EnrolmentPlan& plan, Index known,
       return sum / static_cast<double>(scores.cols());
     };
     if (number >= known) {
-      person.floor = floor_at(photos->size() > 1 ? closeness(stand_in++, 1) : steady);
+      person.floor = photos->size() > 1 ? floor_at(closeness(stand_in++, 1)) : lone_floor();
     } else if (person.floor) {
       person.floor = std::min(*person.floor, floor_at(closeness(number, 0)));
     }

@@ -18,7 +18,6 @@ namespace lineament::detail {
 /// Each check may leave photos out of the screening, or warn.
 class FolderChecks {
  public:
-  /// Poor crops are other methods' to judge, so nothing is said of them.
   FolderChecks(std::span<const EncodedSample> faces, bool crops, Screening& screening, const OnNote& notify)
       : faces_(faces), screening_(screening), notify_(notify) {
     for (std::vector<Index>& folder : screening.usable()) {
@@ -27,7 +26,7 @@ class FolderChecks {
         warn(name(folder),
              " is unlikely ever to be named, since each of their photos is small, blurred, in deep shadow or "
              "in profile: add a sharp one from the front");
-      std::erase_if(folder, [&](Index i) { return crops ? is_poor(i) : at(faces, i).fault.has_value(); });
+      std::erase_if(folder, [&](Index i) { return !can_be_audited(at(faces, i), crops); });
       if (!folder.empty()) folders_.push_back(std::move(folder));
     }
   }
@@ -42,9 +41,10 @@ class FolderChecks {
     for (const std::vector<Index>& folder : folders_) {
       warn_of_near_duplicates(folder);
       if (folder.size() > 1 && pool_of(folder).mean_similarity() < 0.18)
-        warn(name(folder),
-             " is unlikely ever to be named, since their photos hardly resemble each other: check that all "
-             "show them, and add more");
+        warn("the photos of ", name(folder),
+             " hardly resemble each other. If they show several people, each would get that name: remove the "
+             "wrong ones. Otherwise ",
+             name(folder), " is unlikely ever to be named: add more");
     }
   }
 

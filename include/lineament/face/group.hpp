@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,7 +28,7 @@ namespace lineament {
 
 /// The options of `group`.
 struct GroupOptions {
-  /// Somebody with fewer faces gets no group.
+  /// Somebody with fewer faces gets no group. Copies count once.
   Index least_faces = 2;
   OnProgress progress{};
 };
@@ -128,10 +130,14 @@ std::vector<std::optional<Index>> group(std::span<const FaceVector> faces, const
                    [](const auto& a, const auto& b) { return a.size() > b.size(); });
 
   std::vector<std::optional<Index>> groups(faces.size());
-  for (Index number = 0;
-       number < std::ssize(people) && std::ssize(detail::at(people, number)) >= options.least_faces;
-       ++number) {
-    for (const Index i : detail::at(people, number)) groups[detail::at(places, i)] = number;
+  Index number = 0;
+  for (const std::vector<Index>& own : people) {
+    std::set<std::uint64_t> distinct;
+    for (auto i = own.begin(); i != own.end() && std::ssize(distinct) < options.least_faces; ++i)
+      distinct.insert(detail::at(codes, *i).key());
+    if (std::ssize(distinct) < options.least_faces) continue;
+    for (const Index i : own) groups[detail::at(places, i)] = number;
+    ++number;
   }
   return groups;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -34,10 +35,18 @@ inline std::vector<Image> align_each(const ImageView& photo, const std::vector<D
                      [&](Index i) { return align(photo, detail::at(faces, i), framing); });
 }
 
-/// Whether the box has at least twice the area of the other's.
-inline bool dominates(const Box& box, const Box& other) { return box.area() >= 2 * other.area(); }
+/// The number of the box that has at least twice the area of any other, if there is one.
+inline std::optional<std::size_t> dominant_box(const std::vector<Box>& boxes) {
+  const auto largest = std::max_element(boxes.begin(), boxes.end(),
+                                        [](const Box& a, const Box& b) { return a.area() < b.area(); });
+  const auto rivals = [&](const Box& other) {
+    return &other != &*largest && 2 * other.area() > largest->area();
+  };
+  if (boxes.empty() || std::any_of(boxes.begin(), boxes.end(), rivals)) return std::nullopt;
+  return static_cast<std::size_t>(largest - boxes.begin());
+}
 
-/// The face that `dominates` every other. Throws `NoPortrait` if there is none.
+/// The face with the `dominant_box`. Throws `NoPortrait` if there is none.
 LINEAMENT_FUNCTION Detection dominant(std::vector<Detection> faces);
 
 /// The dominant face of the photo, aligned. Any gallery that takes photos takes the loose framing.
@@ -97,15 +106,12 @@ std::vector<SeenFace> identify_faces(const Gallery& gallery, const ImageView& ph
 #if LINEAMENT_DEFINITIONS
 Detection dominant(std::vector<Detection> faces) {
   detail::require<NoPortrait>(!faces.empty(), "no face was found");
-  const auto largest =
-      std::max_element(faces.begin(), faces.end(),
-                       [](const Detection& a, const Detection& b) { return a.box.area() < b.box.area(); });
-  for (const Detection& other : faces) {
-    detail::require<NoPortrait>(
-        &other == &*largest || dominates(largest->box, other.box), "it shows ", faces.size(),
-        " faces, and none is clearly the largest: choose one, or cut the photo to it");
-  }
-  return std::move(*largest);
+  std::vector<Box> boxes;
+  for (const Detection& face : faces) boxes.push_back(face.box);
+  const std::optional<std::size_t> largest = dominant_box(boxes);
+  detail::require<NoPortrait>(largest.has_value(), "it shows ", faces.size(),
+                              " faces, and none is clearly the largest: choose one, or cut the photo to it");
+  return std::move(faces[*largest]);
 }
 
 Image align(const ImageView& photo, const Detection& face, const Framing& framing) {

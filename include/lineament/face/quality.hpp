@@ -104,6 +104,9 @@ struct FaceQuality {
     return detail::judge_faces<Scalar>(probes.samples(), std::move(candidates), query, score);
   }
 
+  /// The floor of a newcomer with one photo.
+  static std::optional<double> lone_floor() { return detail::lone_floor(); }
+
   /// Only for matchers like the cosine. In a copy of the store, a newcomer's first photo stands for them.
   template <class Store>
   static void set_floors(const Store& store, detail::EnrolmentPlan& plan, const Batch& faces,

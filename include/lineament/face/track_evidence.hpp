@@ -29,7 +29,8 @@ class PooledFrames {
 
   /// Half of the rate goes to the mean of all frames, which only settles as they come. The rest is for
   /// somebody whose first frames were poor: the k-th stretch of recent frames gets 1 / k (k + 1) of it, and
-  /// those shares sum to 1.
+  /// those shares sum to 1. The windows within a stretch share most of their frames, so they count as one
+  /// try.
   [[nodiscard]] std::optional<std::string> name(AskGallery ask, Index memory) const {
     if (all_.count() < std::min<Index>(memory, 2)) return std::nullopt;
     if (std::optional<std::string> person = ask(denoised(all_), 2).person) return person;

@@ -28,6 +28,10 @@ struct TrackerOptions {
 
   /// A face that is seen in fewer frames is not a visit, and gives no event.
   Index least_frames = 3;
+
+  /// A track also ends when its face has been missing for more seconds than this, as between a motion
+  /// camera's recordings.
+  std::optional<double> longest_gap{};
 };
 
 /// A face in the latest frame, as its track sees it.
@@ -62,7 +66,7 @@ constexpr std::string_view describe(TrackEvent::Kind kind) {
 }
 
 /// One for each camera. Its memory does not grow with the number of frames. The gallery's false-accept rate
-/// holds for each track, however long it is.
+/// is for each track, and not for each frame.
 class Tracker {
  public:
   /// Throws `InputError` for options out of range.
@@ -102,7 +106,7 @@ class Tracker {
   std::vector<TrackEvent> finish() {
     faces_.clear();
     events_.clear();
-    end_tracks_unseen_since(frame_);
+    end_tracks([](const Sighting& /*last*/) { return true; });
     return events_;
   }
 
@@ -130,7 +134,7 @@ class Tracker {
                                   detail::AskGallery ask);
   LINEAMENT_FUNCTION Identification name(Track& track, detail::AskGallery ask) const;
   LINEAMENT_FUNCTION void announce(Track& track, const Identification& identity);
-  LINEAMENT_FUNCTION void end_tracks_unseen_since(Index frame);
+  LINEAMENT_FUNCTION void end_tracks(detail::FunctionRef<bool(const Sighting&)> is_over);
 
   /// The track of each face. The most alike go first, among those that have moved by under two of their
   /// widths.
@@ -157,6 +161,8 @@ void Tracker::advance(const std::vector<SeenFace>& faces, Encoded encoded, doubl
                       detail::AskGallery ask) {
   faces_.clear();
   events_.clear();
+  if (options_.longest_gap)
+    end_tracks([&](const Sighting& last) { return seconds - last.seconds > options_.longest_gap; });
   const std::vector<std::optional<std::size_t>> owners = pair_up(faces, encoded);
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const Sighting now{frame_, seconds, faces[i].place.box};
@@ -169,15 +175,16 @@ void Tracker::advance(const std::vector<SeenFace>& faces, Encoded encoded, doubl
     faces_.push_back({track.number, faces[i].place, name(track, ask)});
     announce(track, faces_.back().identity);
   }
-  end_tracks_unseen_since(frame_++ - options_.patience);
+  end_tracks([&](const Sighting& last) { return frame_ - last.frame > options_.patience; });
+  ++frame_;
 }
 
 Identification Tracker::name(Track& track, detail::AskGallery ask) const {
   Identification identity = track.answers.answer(track.earned);
   if (identity.person) return identity;
-  if (auto earned = track.pooled.empty() ? track.answers.majority(options_.memory)
-                                         : track.pooled.name(ask, options_.memory))
-    track.earned = std::move(earned);
+  // A name that has lapsed must be earned again.
+  track.earned = track.pooled.empty() ? track.answers.majority(options_.memory)
+                                      : track.pooled.name(ask, options_.memory);
   return track.answers.answer(track.earned);
 }
 
@@ -190,12 +197,12 @@ void Tracker::announce(Track& track, const Identification& identity) {
   events_.push_back({TrackEvent::Kind::named, track.number, track.last, track.announced});
 }
 
-void Tracker::end_tracks_unseen_since(Index frame) {
+void Tracker::end_tracks(detail::FunctionRef<bool(const Sighting&)> is_over) {
   for (const Track& track : tracks_) {
-    if (track.last.frame < frame && track.frames >= options_.least_frames)
+    if (is_over(track.last) && track.frames >= options_.least_frames)
       events_.push_back({TrackEvent::Kind::left, track.number, track.last, track.announced});
   }
-  std::erase_if(tracks_, [&](const Track& track) { return track.last.frame < frame; });
+  std::erase_if(tracks_, [&](const Track& track) { return is_over(track.last); });
 }
 
 std::vector<std::optional<std::size_t>> Tracker::pair_up(const std::vector<SeenFace>& faces,

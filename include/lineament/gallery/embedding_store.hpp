@@ -113,7 +113,7 @@ class EmbeddingStore {
 
   LINEAMENT_FUNCTION void enrol(std::span<const EmbeddingTemplate> templates, Labels labels);
 
-  void forget(Index person) { revise({person, detail::numbers_from(0, std::ssize(templates_of(person)))}); }
+  void forget(Index person) { revise(Revision::of_all(person, std::ssize(templates_of(person)))); }
 
   LINEAMENT_FUNCTION void revise(const Revision& revision);
 

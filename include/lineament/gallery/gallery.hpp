@@ -123,8 +123,8 @@ class Gallery : public GalleryBase {
 
   /// Erases the person's name and templates. Throws `InputError` if nobody has the name.
   Erasure forget(std::string_view name) {
-    const Revision all = erasure_of(name, detail::numbers_from(0, roster()[number_of(name)].templates()));
-    return apply(all, model_.learns(), [&] { model_.forget(all.person); });
+    const Revision all = Revision::of_all(number_of(name), roster()[number_of(name)].templates());
+    return apply(all, model_.learns(), Quality::lone_floor(), [&] { model_.forget(all.person); });
   }
 
   /// Erases the templates at these places among the person's `sources`, and the person too if none is left.
@@ -174,7 +174,7 @@ class Gallery : public GalleryBase {
   }
 
   Erasure revise(const Revision& revision) {
-    return apply(revision, model_.learns(), [&] { model_.revise(revision); });
+    return apply(revision, model_.learns(), Quality::lone_floor(), [&] { model_.revise(revision); });
   }
 
   /// A block at a time: enough probes to reuse the weights, and few enough to stay in cache.

@@ -41,8 +41,8 @@ class GalleryBase {
     return all;
   }
 
-  /// The file name of each of the person's samples, in the order of their enrolment. It is empty for a sample
-  /// that came with no source. Throws `InputError` if nobody has the name.
+  /// The file name of each of the person's samples, in the order of their enrolment. It is the last part of
+  /// the sample's entry in `Labelled::sources`, or empty. Throws `InputError` if nobody has the name.
   [[nodiscard]] std::vector<std::string> sources(std::string_view name) const {
     std::vector<std::string> all;
     for (const detail::LoggedSample& sample : people_.samples_of(number_of(name)))
@@ -145,12 +145,14 @@ class GalleryBase {
     return std::nullopt;
   }
 
-  /// Revises the roster, unless `revise_templates` throws. `learns` is the model's.
-  Erasure apply(const Revision& revision, bool learns, detail::FunctionRef<void()> revise_templates) {
-    const Person before = people_[revision.person];
-    people_.revise(revision, [&](const TemplateCounts& after) { change(after, revise_templates); });
-    return {std::ssize(revision.erased), learns && before.without(revision.erased).trained < before.trained,
-            revision.removes_person(before.templates())};
+  /// Revises the roster, unless `revise_templates` throws. `learns` is the model's, and `lone_floor` the
+  /// quality part's.
+  Erasure apply(const Revision& revision, bool learns, std::optional<double> lone_floor,
+                detail::FunctionRef<void()> revise_templates) {
+    const bool gone = revision.removes_person(people_[revision.person].templates());
+    const Index untrained = people_.revise(
+        revision, lone_floor, [&](const TemplateCounts& after) { change(after, revise_templates); });
+    return {std::ssize(revision.erased), learns && untrained > 0, gone};
   }
 
  private:
@@ -230,8 +232,8 @@ detail::EnrolmentPlan GalleryBase::plan_enrolment(const std::vector<std::string>
       own.push_back(std::ssize(plan.fresh));
       plan.fresh.push_back(i);
       plan.labels.push_back(number);
-      plan.log.add(number, facts.fingerprint,
-                   i < std::ssize(sources) ? detail::at(sources, i) : std::string_view());
+      plan.log.add(
+          {number, facts.fingerprint, i < std::ssize(sources) ? detail::at(sources, i) : std::string_view()});
     }
     if (own.empty()) continue;
     plan.samples.push_back(std::move(own));

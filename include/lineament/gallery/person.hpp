@@ -32,14 +32,6 @@ struct Person {
   /// The same by kind.
   [[nodiscard]] TemplateCount count() const { return {trained, added, degraded}; }
 
-  /// The same person, less the templates at these places. Those from training come first.
-  [[nodiscard]] Person without(const std::vector<Index>& places) const {
-    Person rest = *this;
-    for (const Index place : places) --(place < trained ? rest.trained : rest.added);
-    rest.degraded = std::min(degraded, rest.templates());
-    return rest;
-  }
-
   /// The same person, with the other's templates too, and the higher of their floors.
   [[nodiscard]] Person with(const Person& other) const {
     return {name, trained + other.trained, added + other.added, degraded + other.degraded,

@@ -1,6 +1,7 @@
 // The people of a gallery, in about 30 bytes each, and the log of their samples.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -45,7 +46,12 @@ class Roster {
   /// One for each of the person's templates.
   [[nodiscard]] std::vector<LoggedSample> samples_of(Index i) const {
     std::vector<LoggedSample> own = log_.samples_of(i);
-    own.insert(own.begin(), to_size((*this)[i].templates()) - own.size(), {i});
+    const Person person = (*this)[i];
+    const Index trained =
+        person.trained -
+        std::count_if(own.begin(), own.end(), [](const LoggedSample& sample) { return sample.trained; });
+    own.insert(own.begin(), to_size(person.templates()) - own.size(), {i});
+    for (Index place = 0; place < trained; ++place) at(own, place).trained = true;
     return own;
   }
 
@@ -58,7 +64,7 @@ class Roster {
     return i;
   }
 
-  /// Likewise, for the same `canonical_name` name.
+  /// Likewise, for the same `canonical_name`.
   [[nodiscard]] Index find(std::string_view wanted) const {
     const Index like = find_like(wanted);
     return like < size() && canonical_name(name(like)) == canonical_name(wanted) ? like : size();
@@ -70,7 +76,10 @@ class Roster {
   /// These two call also(the counts to be), and change nothing unless it succeeds.
   LINEAMENT_FUNCTION void enrol(const Changes& changes, const SampleLog& samples,
                                 FunctionRef<void(const TemplateCounts&)> also);
-  LINEAMENT_FUNCTION void revise(const Revision& revision, FunctionRef<void(const TemplateCounts&)> also);
+  /// What is erased may have lowered the person's floor, so that goes back up to the `lone_floor`. It gives
+  /// how many trained templates were erased.
+  LINEAMENT_FUNCTION Index revise(const Revision& revision, std::optional<double> lone_floor,
+                                  FunctionRef<void(const TemplateCounts&)> also);
 
   void rename(Index i, std::string_view to) {
     require_fits(names_.size() + to.size());
@@ -161,23 +170,31 @@ void Roster::enrol(const Changes& changes, const SampleLog& samples,
   counts_ = std::move(counts);
 }
 
-void Roster::revise(const Revision& revision, FunctionRef<void(const TemplateCounts&)> also) {
+Index Roster::revise(const Revision& revision, std::optional<double> lone_floor,
+                     FunctionRef<void(const TemplateCounts&)> also) {
   const Person before = (*this)[revision.person];
   revision.require_valid(size(), before.templates());
   const bool leaves = revision.removes_person(before.templates());
   const Index keeper = revision.heir.value_or(revision.person);
+  Person kept = before;
+  SampleLog inherited;
+  Index place = 0;
+  for (const LoggedSample& sample : samples_of(revision.person)) {
+    if (revision.erases(place++)) {
+      --(sample.trained ? kept.trained : kept.added);
+    } else if (revision.heir) {
+      inherited.add({keeper, sample.fingerprint, sample.source, sample.trained});
+    }
+  }
+  const Index untrained = before.trained - kept.trained;
+  kept.degraded = std::min(kept.degraded, kept.templates());
+  if (kept.floor && !revision.heir) kept.floor = std::max(kept.floor, lone_floor);
+
   TemplateCounts counts = counts_;
   counts.add(before.count(), -1);
-
-  Person kept = before.without(revision.erased);
-  SampleLog inherited;
   if (revision.heir) {
     counts.add((*this)[keeper].count(), -1);
     kept = (*this)[keeper].with(kept);
-    Index place = 0;
-    for (const LoggedSample& sample : samples_of(revision.person)) {
-      if (!revision.erases(place++)) inherited.add(keeper, sample.fingerprint, sample.source);
-    }
   }
   if (kept.templates() > 0) counts.add(kept.count(), 1);
   const Entry entry = entry_of(kept, at(entries_, keeper).name_end);
@@ -189,9 +206,11 @@ void Roster::revise(const Revision& revision, FunctionRef<void(const TemplateCou
   log_.append(inherited);
   log_.erase(revision, unlogged, leaves);
   counts_ = std::move(counts);
-  if (!leaves) return;
-  replace_name(revision.person, {});
-  entries_.erase(entries_.begin() + revision.person);
+  if (leaves) {
+    replace_name(revision.person, {});
+    entries_.erase(entries_.begin() + revision.person);
+  }
+  return untrained;
 }
 
 Roster Roster::load(Reader& in) {
@@ -199,16 +218,16 @@ Roster Roster::load(Reader& in) {
   const Index count = in.read_count(sizeof(Entry));
   make_room(roster.entries_, to_size(count));
   make_room(roster.names_, to_size(in.read_count(1)));
-  std::vector<Index> room;
-  while (roster.size() < count) {
-    const auto person = in.read<Person>();
-    roster.add(person);
-    room.push_back(person.templates());
-  }
+  while (roster.size() < count) roster.add(in.read<Person>());
   if (in.version() >= 3) roster.log_ = in.read<SampleLog>();
+  std::vector<Index> logged(2 * to_size(count));  // of each person, added and then trained
   for (Index i = 0; i < roster.log_.size(); ++i) {
-    const Index person = roster.log_[i].person;
-    Reader::expect(person >= 0 && person < count && at(room, person)-- > 0, "an owner for each sample");
+    const LoggedSample sample = roster.log_[i];
+    Reader::expect(sample.person < count, "an owner for each sample");
+    const Entry& owner = at(roster.entries_, sample.person);
+    Reader::expect(++at(logged, 2 * sample.person + Index{sample.trained}) <=
+                       (sample.trained ? owner.trained : owner.added),
+                   "a template for each sample");
   }
   return roster;
 }

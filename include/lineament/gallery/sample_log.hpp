@@ -22,6 +22,7 @@ struct LoggedSample {
   Index person = 0;
   std::uint64_t fingerprint = 0;  // 0 if unknown
   std::string_view source{};
+  bool trained = false;  // whether it counts in `Person::trained`
 };
 
 /// A set of the fingerprints of one person's samples.
@@ -51,21 +52,23 @@ class SampleLog {
   [[nodiscard]] LoggedSample operator[](Index i) const {
     const std::uint32_t first = i == 0 ? 0 : at(entries_, i - 1).source_end;
     const Entry& entry = at(entries_, i);
-    return {entry.person, entry.fingerprint,
-            std::string_view(sources_).substr(first, entry.source_end - first)};
+    return {entry.person(), entry.fingerprint,
+            std::string_view(sources_).substr(first, entry.source_end - first), entry.owner % 2 != 0};
   }
 
   [[nodiscard]] std::vector<LoggedSample> samples_of(Index person) const {
     std::vector<LoggedSample> own;
     for (Index i = 0; i < size(); ++i) {
-      if (at(entries_, i).person == person) own.push_back((*this)[i]);
+      if (at(entries_, i).person() == person) own.push_back((*this)[i]);
     }
     return own;
   }
 
   /// A model travels, so it keeps the name of a file and not the folders above it.
-  void add(Index person, std::uint64_t fingerprint, std::string_view source) {
-    put({person, fingerprint, printable(source.substr(source.find_last_of("/\\") + 1))});
+  void add(LoggedSample sample) {
+    const std::string name = printable(sample.source.substr(sample.source.find_last_of("/\\") + 1));
+    sample.source = name;
+    put(sample);
   }
 
   /// After this, `append` cannot throw.
@@ -92,8 +95,10 @@ class SampleLog {
  private:
   struct Entry {
     std::uint64_t fingerprint;
-    std::int32_t person;
+    std::uint32_t owner;  // twice the person, and 1 more if it is trained
     std::uint32_t source_end;
+
+    [[nodiscard]] Index person() const { return static_cast<Index>(owner / 2); }
   };
 
   static void require_fits(std::uint64_t bytes) {
@@ -103,7 +108,8 @@ class SampleLog {
   void put(const LoggedSample& sample) {
     require_fits(sources_.size() + sample.source.size());
     sources_ += sample.source;
-    entries_.push_back({sample.fingerprint, static_cast<std::int32_t>(sample.person),
+    entries_.push_back({sample.fingerprint,
+                        2 * static_cast<std::uint32_t>(sample.person) + (sample.trained ? 1U : 0U),
                         static_cast<std::uint32_t>(sources_.size())});
   }
 
@@ -118,17 +124,16 @@ void SampleLog::erase(const Revision& revision, Index place, bool removes_person
   std::uint32_t written = 0;
   for (const Entry entry : entries_) {
     const std::uint32_t first = std::exchange(read, entry.source_end);
-    if (entry.person == revision.person && (revision.erases(place++) || removes_person)) continue;
+    if (entry.person() == revision.person && (revision.erases(place++) || removes_person)) continue;
     std::memmove(&sources_[written], &sources_[first], read - first);
-    *kept++ = {entry.fingerprint, entry.person, written += read - first};
+    *kept++ = {entry.fingerprint, entry.owner, written += read - first};
   }
   std::fill(kept, entries_.end(), Entry{});
   entries_.erase(kept, entries_.end());
   std::fill(sources_.begin() + static_cast<Index>(written), sources_.end(), '\0');
   sources_.resize(written);
 
-  for (Entry& entry : entries_)
-    entry.person -= std::int32_t{removes_person && entry.person > revision.person};
+  for (Entry& entry : entries_) entry.owner -= removes_person && entry.person() > revision.person ? 2U : 0U;
 }
 
 SampleLog SampleLog::load(Reader& in) {

@@ -14,6 +14,7 @@
 #include <lineament/calibration/refit.hpp>
 #include <lineament/core/labels.hpp>
 #include <lineament/core/progress.hpp>
+#include <lineament/gallery/embedding_template.hpp>
 #include <lineament/gallery/labelled.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/gallery/roster.hpp>
@@ -30,7 +31,17 @@ struct TrainingSet {
   /// The number of each sample among those that were given.
   std::vector<Index> kept;
 
-  [[nodiscard]] Roster roster() const { return Roster(people, log); }
+  /// A model that knows its samples by their embeddings gives those.
+  [[nodiscard]] Roster roster(std::span<const EncodedSample> encoded = {}) const {
+    SampleLog marked;
+    for (Index i = 0; i < log.size(); ++i) {
+      LoggedSample sample = log[i];
+      sample.trained = at(people, sample.person).trained > 0;
+      if (!encoded.empty()) sample.fingerprint = at(encoded, i).code.key();
+      marked.add(sample);
+    }
+    return Roster(people, std::move(marked));
+  }
 };
 
 class Screening {
@@ -133,7 +144,7 @@ std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>&
             "\" is both a person to enrol and a stranger");
     if (!entry.stranger) {
       ++at(people, label).trained;
-      log.add(label, entry.fingerprint, entry.source);
+      log.add({label, entry.fingerprint, entry.source});
     }
     kept.push_back(&entry - entries_.data());
     everybody.labels.push_back(label);

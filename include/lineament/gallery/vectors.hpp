@@ -139,7 +139,7 @@ struct VectorQuality {
   /// From each probe's candidates to a verdict.
   template <class Store>
   static std::vector<detail::Decision> judge(const Store& /*store*/, const Batch& /*probes*/,
-                                             std::vector<TopK> candidates, const detail::Query& query,
+                                             std::vector<TopK>&& candidates, const detail::Query& query,
                                              const Execution& /*policy*/) {
     std::vector<detail::Decision> decisions;
     for (TopK& own : candidates)
@@ -147,6 +147,9 @@ struct VectorQuality {
           detail::decide(std::move(own), {}, [&](Index person) { return query.threshold(person); }));
     return decisions;
   }
+
+  /// The floor of a newcomer with one sample, if there are floors.
+  static std::optional<double> lone_floor() { return std::nullopt; }
 
   /// Sets the floors of the people who are about to be enrolled.
   template <class Store>

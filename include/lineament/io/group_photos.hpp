@@ -41,8 +41,9 @@ inline std::vector<GroupedPhoto> group_photos(
     GroupedPhoto& photo = detail::at(photos, i) = {detail::at(paths, i)};
     try {
       for (EmbeddedFace& face : faces_in(read_image(photo.path))) {
+        if (!face.vector && !face.fault) face.fault = Verdict::featureless;
         photo.faces.push_back({std::move(face.place), std::nullopt, face.fault});
-        if (face.vector) detail::at(found, i).push_back(*std::move(face.vector));
+        if (!face.fault) detail::at(found, i).push_back(*std::move(face.vector));
       }
     } catch (const FileError& error) {
       photo.error = error.what();

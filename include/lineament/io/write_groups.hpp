@@ -41,9 +41,9 @@ namespace detail {
 
 /// Whether `train` would take this face from the photo.
 inline bool is_dominant(const GroupedFace& face, const GroupedPhoto& photo) {
-  return std::ranges::all_of(photo.faces, [&](const GroupedFace& other) {
-    return &other == &face || dominates(face.place.box, other.place.box);
-  });
+  std::vector<Box> boxes;
+  for (const GroupedFace& each : photo.faces) boxes.push_back(each.place.box);
+  return dominant_box(boxes) == static_cast<std::size_t>(&face - photo.faces.data());
 }
 
 inline WrittenGroups write_group_list(const std::vector<GroupedPhoto>& photos,

@@ -39,9 +39,7 @@ class NearestAndMeanStore
     commit(std::move(sums), [&] { nearest_.enrol(samples, labels, policy); });
   }
 
-  void forget(Index person) {
-    revise({person, detail::numbers_from(0, nearest_.templates_of(person).cols())});
-  }
+  void forget(Index person) { revise(Revision::of_all(person, nearest_.templates_of(person).cols())); }
 
   void revise(const Revision& revision) {
     const Matrix<Scalar> own = nearest_.templates_of(revision.person);

@@ -49,7 +49,7 @@ class TemplateLabels {
 
   /// The revision that forgets the person.
   [[nodiscard]] Revision without(Index person) const {
-    return {person, detail::numbers_from(0, std::ssize(templates_of(person)))};
+    return Revision::of_all(person, std::ssize(templates_of(person)));
   }
 
   /// Calls erase(i) for each template that goes, which is to put the last template in its place.

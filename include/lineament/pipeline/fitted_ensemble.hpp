@@ -102,12 +102,12 @@ class FittedEnsemble
   }
 
   void forget(Index person) {
-    for_each(members_, [&](auto& member) { member.model.forget(person); });
+    change_stores([&](auto& store) { store.forget(person); });
   }
 
   void revise(const Revision& revision) requires(
       Revisable<FittedPipeline<Scalar, PipelineOf<Recipes>>>&&...) {
-    for_each(members_, [&](auto& member) { member.model.revise(revision); });
+    change_stores([&](auto& store) { store.revise(revision); });
   }
 
   [[nodiscard]] Matrix<Scalar> score(const Batch& probes, const Execution& policy) const {
@@ -141,6 +141,14 @@ class FittedEnsemble
   template <class Tuple, class Visit>
   static void for_each(Tuple& members, const Visit& visit) {
     std::apply([&](auto&... member) { ((member ? visit(*member) : void()), ...); }, members);
+  }
+
+  /// All members change, or none.
+  template <class Change>
+  void change_stores(const Change& change) {
+    Members changed = members_;
+    for_each(changed, [&](auto& member) { change(member.model.store()); });
+    members_ = std::move(changed);
   }
 
   /// ask(model, chosen) gives a member's scores for the chosen probes.

@@ -45,7 +45,7 @@ struct EmbeddingTraining {
     if (evidence.strangers > 0 && options.notify)
       options.notify("the strangers were not used: the default needs none for this gallery");
     return {StandardModel<Scalar>::of(std::move(model)),
-            faces.set.roster(),
+            faces.set.roster(faces.encoded),
             {evidence, options.false_accept},
             quality};
   }

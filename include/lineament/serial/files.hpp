@@ -165,7 +165,8 @@ void replace_file(const std::filesystem::path& path, FunctionRef<void(const Byte
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   require<FileError>(!error, "cannot write it: ", error.message());
-  require<FileError>(fs::is_regular_file(target, error) || !fs::exists(target, error),
+  const fs::file_status status = fs::status(target, error);
+  require<FileError>(fs::is_regular_file(status) || !fs::exists(status),
                      "cannot write it: it is not an ordinary file");
 
   const std::string name = target.filename().string();
