@@ -29,22 +29,11 @@ struct SeenFace {
 LINEAMENT_FUNCTION Image align(const ImageView& photo, const Detection& face, const Framing& framing = {});
 
 /// The same for each of the faces.
-inline std::vector<Image> align_each(const ImageView& photo, const std::vector<Detection>& faces,
-                                     const Framing& framing, const Execution& policy = {}) {
-  return make_images(std::ssize(faces), policy,
-                     [&](Index i) { return align(photo, detail::at(faces, i), framing); });
-}
+LINEAMENT_FUNCTION std::vector<Image> align_each(const ImageView& photo, const std::vector<Detection>& faces,
+                                                 const Framing& framing, const Execution& policy = {});
 
 /// The number of the box that has at least twice the area of any other, if there is one.
-inline std::optional<std::size_t> dominant_box(const std::vector<Box>& boxes) {
-  const auto largest = std::max_element(boxes.begin(), boxes.end(),
-                                        [](const Box& a, const Box& b) { return a.area() < b.area(); });
-  const auto rivals = [&](const Box& other) {
-    return &other != &*largest && 2 * other.area() > largest->area();
-  };
-  if (boxes.empty() || std::any_of(boxes.begin(), boxes.end(), rivals)) return std::nullopt;
-  return static_cast<std::size_t>(largest - boxes.begin());
-}
+LINEAMENT_FUNCTION std::optional<std::size_t> dominant_box(const std::vector<Box>& boxes);
 
 /// The face with the `dominant_box`. Throws `NoPortrait` if there is none.
 LINEAMENT_FUNCTION Detection dominant(std::vector<Detection> faces);
@@ -119,6 +108,22 @@ Image align(const ImageView& photo, const Detection& face, const Framing& framin
   if (std::min(face.box.width, face.box.height) < least_located_side)
     return evenly_lit(to_grey(photo.crop(face.box)));
   return align(photo, five_point_landmarks().locate(photo, face.box), framing);
+}
+
+std::optional<std::size_t> dominant_box(const std::vector<Box>& boxes) {
+  const auto largest = std::max_element(boxes.begin(), boxes.end(),
+                                        [](const Box& a, const Box& b) { return a.area() < b.area(); });
+  const auto rivals = [&](const Box& other) {
+    return &other != &*largest && 2 * other.area() > largest->area();
+  };
+  if (boxes.empty() || std::any_of(boxes.begin(), boxes.end(), rivals)) return std::nullopt;
+  return static_cast<std::size_t>(largest - boxes.begin());
+}
+
+std::vector<Image> align_each(const ImageView& photo, const std::vector<Detection>& faces,
+                              const Framing& framing, const Execution& policy) {
+  return make_images(std::ssize(faces), policy,
+                     [&](Index i) { return align(photo, detail::at(faces, i), framing); });
 }
 #endif
 

@@ -43,12 +43,7 @@ class GalleryBase {
 
   /// The file name of each of the person's samples, in the order of their enrolment. It is the last part of
   /// the sample's entry in `Labelled::sources`, or empty. Throws `InputError` if nobody has the name.
-  [[nodiscard]] std::vector<std::string> sources(std::string_view name) const {
-    std::vector<std::string> all;
-    for (const detail::LoggedSample& sample : people_.samples_of(number_of(name)))
-      all.emplace_back(sample.source);
-    return all;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<std::string> sources(std::string_view name) const;
 
   /// The person's row in `score`. Throws `InputError` if nobody has the name.
   [[nodiscard]] Index number_of(std::string_view name) const {
@@ -58,15 +53,7 @@ class GalleryBase {
   }
 
   /// Throws `InputError` if nobody has the name, or if the new one is not allowed or is somebody else's.
-  void rename(std::string_view name, std::string_view to) {
-    const Index number = number_of(name);
-    require_name(to);
-    const Index like = people_.find_like(to);
-    if (like != size() && like != number)
-      detail::fail('"', people_.name(like),
-                   "\" is already enrolled: if they are the same person, merge the two");
-    people_.rename(number, to);
-  }
+  LINEAMENT_FUNCTION void rename(std::string_view name, std::string_view to);
 
   /// Moves the thresholds to another rate. Throws `InputError` if the calibration lacks the evidence for it.
   void set_false_accept(double rate) {
@@ -127,33 +114,20 @@ class GalleryBase {
                                       detail::FunctionRef<void()> add_templates);
 
   /// The revision that erases these of the person's templates.
-  [[nodiscard]] Revision erasure_of(std::string_view name, std::vector<Index> places) const {
-    std::sort(places.begin(), places.end());
-    places.erase(std::unique(places.begin(), places.end()), places.end());
-    return {number_of(name), std::move(places)};
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION Revision erasure_of(std::string_view name,
+                                                       std::vector<Index> places) const;
 
   /// The revision that gives one person's templates to another, less those that both have.
   [[nodiscard]] LINEAMENT_FUNCTION Revision merger_of(std::string_view name, std::string_view into) const;
 
   /// The place of the person's sample with this fingerprint.
-  [[nodiscard]] std::optional<Index> place_of(std::string_view name, std::uint64_t fingerprint) const {
-    const std::vector<detail::LoggedSample> own = people_.samples_of(number_of(name));
-    for (Index i = 0; i < std::ssize(own); ++i) {
-      if (detail::at(own, i).fingerprint == fingerprint) return i;
-    }
-    return std::nullopt;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::optional<Index> place_of(std::string_view name,
+                                                                 std::uint64_t fingerprint) const;
 
   /// Revises the roster, unless `revise_templates` throws. `learns` is the model's, and `lone_floor` the
   /// quality part's.
-  Erasure apply(const Revision& revision, bool learns, std::optional<double> lone_floor,
-                detail::FunctionRef<void()> revise_templates) {
-    const bool gone = revision.removes_person(people_[revision.person].templates());
-    const Index untrained = people_.revise(
-        revision, lone_floor, [&](const TemplateCounts& after) { change(after, revise_templates); });
-    return {std::ssize(revision.erased), learns && untrained > 0, gone};
-  }
+  LINEAMENT_FUNCTION Erasure apply(const Revision& revision, bool learns, std::optional<double> lone_floor,
+                                   detail::FunctionRef<void()> revise_templates);
 
  private:
   [[nodiscard]] Candidate candidate(ScoredPerson scored) const {
@@ -284,6 +258,45 @@ detail::Query GalleryBase::is_it(std::string_view name) const {
   TemplateCounts own;
   own.add(people_[person].count(), 1);
   return {calibration_, people_, 1, person, 1, calibration_.thresholds(own)};
+}
+
+std::vector<std::string> GalleryBase::sources(std::string_view name) const {
+  std::vector<std::string> all;
+  for (const detail::LoggedSample& sample : people_.samples_of(number_of(name)))
+    all.emplace_back(sample.source);
+  return all;
+}
+
+void GalleryBase::rename(std::string_view name, std::string_view to) {
+  const Index number = number_of(name);
+  require_name(to);
+  const Index like = people_.find_like(to);
+  if (like != size() && like != number)
+    detail::fail('"', people_.name(like),
+                 "\" is already enrolled: if they are the same person, merge the two");
+  people_.rename(number, to);
+}
+
+Revision GalleryBase::erasure_of(std::string_view name, std::vector<Index> places) const {
+  std::sort(places.begin(), places.end());
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  return {number_of(name), std::move(places)};
+}
+
+std::optional<Index> GalleryBase::place_of(std::string_view name, std::uint64_t fingerprint) const {
+  const std::vector<detail::LoggedSample> own = people_.samples_of(number_of(name));
+  for (Index i = 0; i < std::ssize(own); ++i) {
+    if (detail::at(own, i).fingerprint == fingerprint) return i;
+  }
+  return std::nullopt;
+}
+
+Erasure GalleryBase::apply(const Revision& revision, bool learns, std::optional<double> lone_floor,
+                           detail::FunctionRef<void()> revise_templates) {
+  const bool gone = revision.removes_person(people_[revision.person].templates());
+  const Index untrained = people_.revise(
+      revision, lone_floor, [&](const TemplateCounts& after) { change(after, revise_templates); });
+  return {std::ssize(revision.erased), learns && untrained > 0, gone};
 }
 #endif
 

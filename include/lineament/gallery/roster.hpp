@@ -44,16 +44,7 @@ class Roster {
   }
 
   /// One for each of the person's templates.
-  [[nodiscard]] std::vector<LoggedSample> samples_of(Index i) const {
-    std::vector<LoggedSample> own = log_.samples_of(i);
-    const Person person = (*this)[i];
-    const Index trained =
-        person.trained -
-        std::count_if(own.begin(), own.end(), [](const LoggedSample& sample) { return sample.trained; });
-    own.insert(own.begin(), to_size(person.templates()) - own.size(), {i});
-    for (Index place = 0; place < trained; ++place) at(own, place).trained = true;
-    return own;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<LoggedSample> samples_of(Index i) const;
 
   /// The number of the person whose name is this once `folded`, or the next free one.
   [[nodiscard]] Index find_like(std::string_view wanted) const {
@@ -81,19 +72,9 @@ class Roster {
   LINEAMENT_FUNCTION Index revise(const Revision& revision, std::optional<double> lone_floor,
                                   FunctionRef<void(const TemplateCounts&)> also);
 
-  void rename(Index i, std::string_view to) {
-    require_fits(names_.size() + to.size());
-    const std::uint32_t key = key_of(folded(to));
-    make_room(names_, to.size());
-    replace_name(i, to);
-    at(entries_, i).key = key;
-  }
+  LINEAMENT_FUNCTION void rename(Index i, std::string_view to);
 
-  void save(Writer& out) const {
-    out.write(size(), names_.size());
-    for (Index i = 0; i < size(); ++i) out.write((*this)[i]);
-    out.write(log_);
-  }
+  LINEAMENT_FUNCTION void save(Writer& out) const;
 
   LINEAMENT_FUNCTION static Roster load(Reader& in);
 
@@ -230,6 +211,31 @@ Roster Roster::load(Reader& in) {
                    "a template for each sample");
   }
   return roster;
+}
+
+void Roster::save(Writer& out) const {
+  out.write(size(), names_.size());
+  for (Index i = 0; i < size(); ++i) out.write((*this)[i]);
+  out.write(log_);
+}
+
+std::vector<LoggedSample> Roster::samples_of(Index i) const {
+  std::vector<LoggedSample> own = log_.samples_of(i);
+  const Person person = (*this)[i];
+  const Index trained =
+      person.trained -
+      std::count_if(own.begin(), own.end(), [](const LoggedSample& sample) { return sample.trained; });
+  own.insert(own.begin(), to_size(person.templates()) - own.size(), {i});
+  for (Index place = 0; place < trained; ++place) at(own, place).trained = true;
+  return own;
+}
+
+void Roster::rename(Index i, std::string_view to) {
+  require_fits(names_.size() + to.size());
+  const std::uint32_t key = key_of(folded(to));
+  make_room(names_, to.size());
+  replace_name(i, to);
+  at(entries_, i).key = key;
 }
 #endif
 

@@ -56,20 +56,10 @@ class SampleLog {
             std::string_view(sources_).substr(first, entry.source_end - first), entry.owner % 2 != 0};
   }
 
-  [[nodiscard]] std::vector<LoggedSample> samples_of(Index person) const {
-    std::vector<LoggedSample> own;
-    for (Index i = 0; i < size(); ++i) {
-      if (at(entries_, i).person() == person) own.push_back((*this)[i]);
-    }
-    return own;
-  }
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<LoggedSample> samples_of(Index person) const;
 
   /// A model travels, so it keeps the name of a file and not the folders above it.
-  void add(LoggedSample sample) {
-    const std::string name = printable(sample.source.substr(sample.source.find_last_of("/\\") + 1));
-    sample.source = name;
-    put(sample);
-  }
+  LINEAMENT_FUNCTION void add(LoggedSample sample);
 
   /// After this, `append` cannot throw.
   void make_room_for(const SampleLog& more) {
@@ -146,6 +136,20 @@ SampleLog SampleLog::load(Reader& in) {
     Reader::expect(std::exchange(end, entry.source_end) <= entry.source_end, "file names in order");
   Reader::expect(end == log.sources_.size(), "a file name for each sample");
   return log;
+}
+
+std::vector<LoggedSample> SampleLog::samples_of(Index person) const {
+  std::vector<LoggedSample> own;
+  for (Index i = 0; i < size(); ++i) {
+    if (at(entries_, i).person() == person) own.push_back((*this)[i]);
+  }
+  return own;
+}
+
+void SampleLog::add(LoggedSample sample) {
+  const std::string name = printable(sample.source.substr(sample.source.find_last_of("/\\") + 1));
+  sample.source = name;
+  put(sample);
 }
 #endif
 

@@ -87,10 +87,7 @@ LINEAMENT_FUNCTION std::vector<Image> make_images(Index count, const Execution& 
                                                   detail::FunctionRef<Image(Index)> make);
 
 /// Equal for images that are equal in 8-bit grey.
-inline std::uint64_t fingerprint_of(const ImageView& image) {
-  const Image grey = to_grey8(image);
-  return detail::checksum(std::as_bytes(std::span(grey.row(0), detail::to_size(grey.size().area()))));
-}
+LINEAMENT_FUNCTION std::uint64_t fingerprint_of(const ImageView& image);
 
 /// The least shorter side at which an image still scores as the usual one of these does.
 LINEAMENT_FUNCTION Index least_usual_side(const ImageBatch& images);
@@ -105,6 +102,11 @@ Index least_usual_side(const ImageBatch& images) {
 
 std::vector<Image> make_images(Index count, const Execution& policy, detail::FunctionRef<Image(Index)> make) {
   return policy.collect(count, make);
+}
+
+std::uint64_t fingerprint_of(const ImageView& image) {
+  const Image grey = to_grey8(image);
+  return detail::checksum(std::as_bytes(std::span(grey.row(0), detail::to_size(grey.size().area()))));
 }
 #endif
 

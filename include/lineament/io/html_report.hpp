@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <lineament/io/faceless_photos.hpp>
 #include <lineament/io/html_naming.hpp>
 #include <lineament/io/html_run.hpp>
 #include <lineament/io/html_scores.hpp>

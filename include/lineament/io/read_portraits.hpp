@@ -2,11 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <unordered_set>
 #include <vector>
 
-#include <lineament/eval/naming.hpp>
 #include <lineament/face/portraits.hpp>
 #include <lineament/io/read_faces.hpp>
 
@@ -28,16 +25,6 @@ Portraits read_portraits(const std::vector<FaceFile>& files, const PortraitOptio
 LINEAMENT_FUNCTION Portraits read_portraits(const std::filesystem::path& source,
                                             const PortraitOptions& options = {},
                                             const Execution& policy = {});
-
-/// The files that `read_portraits` left out of these faces.
-inline std::vector<FacelessPhoto> faceless_photos(const std::vector<FaceFile>& files, const Faces& faces) {
-  const std::unordered_set<std::string> kept(faces.sources.begin(), faces.sources.end());
-  std::vector<FacelessPhoto> photos;
-  for (const auto& [path, person] : files) {
-    if (!kept.contains(path.string())) photos.push_back({path.string(), person});
-  }
-  return photos;
-}
 
 #if LINEAMENT_DEFINITIONS
 Portraits read_portraits(const std::filesystem::path& source, const PortraitOptions& options,

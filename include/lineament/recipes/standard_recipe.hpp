@@ -12,7 +12,6 @@
 #include <lineament/face/encoder.hpp>
 #include <lineament/face/train.hpp>
 #include <lineament/gallery/any_model.hpp>
-#include <lineament/gallery/embedding_store.hpp>
 #include <lineament/image/augment.hpp>
 #include <lineament/subspace/lda.hpp>
 
