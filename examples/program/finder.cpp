@@ -32,16 +32,18 @@ Finder finder_for(const Arguments& arguments, bool guess) {
 }
 
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
-                       const std::optional<lm::Framing>& framing, Needed needed,
+                       const std::optional<lm::Framing>& framing, const Needed& needed,
                        const lm::Execution& policy) {
   ProgressMeter meter;
-  if (!framing) return lm::read_crops(files, {.progress = std::ref(meter)}, policy);
+  if (!framing)
+    return lm::read_crops(files, {.progress = std::ref(meter), .unreadable = needed.unreadable}, policy);
   const lm::PortraitOptions options{.framing = *framing,
                                     .everybody = needed.everybody,
                                     .least_side = needed.least_side,
                                     .progress = std::ref(meter),
                                     .notify = [](const std::string& note) { say(note); },
-                                    .group_photos = needed.group_photos};
+                                    .group_photos = needed.group_photos,
+                                    .unreadable = needed.unreadable};
   try {
     return lm::read_portraits(files, options, finder_for(arguments, /*guess=*/false), policy);
   } catch (const lm::NoPortrait& error) {

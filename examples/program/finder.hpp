@@ -47,11 +47,14 @@ struct Needed {
   bool everybody = true;
   lm::Index least_side = 0;
   bool group_photos = true;
+  /// If set, it hears of each file that cannot be read, and the rest go on.
+  lm::OnNote unreadable{};
 };
 
 /// The crops, or the dominant face of each. It says which it leaves out.
 lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFile>& files,
-                       const std::optional<lm::Framing>& framing, Needed needed, const lm::Execution& policy);
+                       const std::optional<lm::Framing>& framing, const Needed& needed,
+                       const lm::Execution& policy);
 
 /// For what `read_samples` gave from this source.
 void require_some_face(const std::string& source, const lm::Faces& samples);

@@ -1,9 +1,11 @@
 // The command line of the program `lineament`.
+#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <iostream>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -18,6 +20,23 @@
 
 namespace program {
 namespace {
+
+/// CLI11 reads "010" as octal, and "[x]" as a list. So the numbers lose their leading zeros, and such a word
+/// travels with a mark after it, which no argument can hold.
+void take_words_as_typed(CLI::App& app) {
+  for (CLI::App* const command : app.get_subcommands({})) {
+    for (CLI::Option* const option : command->get_options()) {
+      const bool whole_number =
+          option->get_type_name().starts_with("INT") || option->get_type_name().starts_with("UINT");
+      option->transform([=](std::string word) {
+        if (word.ends_with('\0')) word.pop_back();
+        if (whole_number && word.size() > 1)
+          word.erase(0, std::min(word.find_first_not_of('0'), word.size() - 1));
+        return word;
+      });
+    }
+  }
+}
 
 class CommandLine {
  public:
@@ -155,7 +174,12 @@ class CommandLine {
 
   Status run(int count, char** words) {
     try {
-      app_.parse(count, words);
+      std::vector<std::string> reversed;
+      for (int i = count - 1; i > 0; --i) {
+        if (reversed.emplace_back(words[i]).ends_with(']')) reversed.back() += '\0';
+      }
+      take_words_as_typed(app_);
+      app_.parse(std::move(reversed));
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? done : failed;
     }

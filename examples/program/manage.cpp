@@ -22,32 +22,26 @@
 namespace program {
 namespace {
 
-/// Under a lock, so that two commands at once lose neither change.
 template <class Change>
 auto edit(const std::string& model, const Change& change) {
-  const lm::FileLock lock(model);
+  const lm::FileLock lock = lock_model(model);
   auto gallery = load_model(model);
   auto report = change(gallery);
   gallery.save(model);
   return report;
 }
 
-/// As `edit`, but a model that does not exist starts empty. Its folder's lock stands in for its own.
+/// As `edit`, but a model that does not exist starts empty.
 template <class Change>
 auto create_or_edit(const Arguments& arguments, const Change& change) {
-  const std::filesystem::path path = std::filesystem::absolute(arguments.model);
-  if (!std::filesystem::exists(path)) {
-    require_folder_for(arguments.model);
-    const lm::FileLock lock(path.parent_path());
-    if (!std::filesystem::exists(path)) {
-      lm::AnyRecogniser gallery(lm::empty_gallery(alignment_for(arguments, lm::Standard::name)));
-      auto report = change(gallery);
-      gallery.save(path);
-      say("created the model ", arguments.model);
-      return report;
-    }
-  }
-  return edit(arguments.model, change);
+  const lm::FileLock lock = lock_model(arguments.model);
+  const bool exists = std::filesystem::exists(arguments.model);
+  auto gallery = exists ? load_model(arguments.model)
+                        : lm::AnyRecogniser(lm::empty_gallery(alignment_for(arguments, lm::Standard::name)));
+  auto report = change(gallery);
+  gallery.save(arguments.model);
+  if (!exists) say("created the model ", arguments.model);
+  return report;
 }
 
 /// The vector of the dominant face in one line of `embed`.

@@ -30,6 +30,12 @@ inline void require_person(const Arguments& arguments) {
           "expected the person's name before the images, got the folder ", arguments.person);
 }
 
+/// Every command that changes a model holds this from its first look at the file until its save.
+inline lm::FileLock lock_model(const std::string& path) {
+  require_folder_for(path);
+  return lm::FileLock(path, [&] { say("waiting for another command that is changing ", path); });
+}
+
 inline lm::AnyRecogniser load_model(const std::string& path) {
   auto gallery = lm::AnyRecogniser::load(path);
   if (lm::is_earlier_default(gallery.model().kind()))

@@ -41,10 +41,8 @@ inline std::vector<std::filesystem::path> prepare_outputs(const Arguments& argum
   return paths;
 }
 
-/// Only an image of the same size can be an earlier result.
 inline void write_result(const std::filesystem::path& path, const lm::Image& image) {
-  require<lm::FileError>(!std::filesystem::exists(path) || lm::read_image(path).size() == image.size(),
-                         path.string(),
+  require<lm::FileError>(lm::may_replace(path, image), path.string(),
                          " exists and is not an earlier result: choose another folder, or remove it first");
   lm::write_image(path, image);
 }

@@ -22,7 +22,6 @@ namespace {
 /// Checked before the long work. A slip such as `-o list.csv` must not cost the user a file.
 void require_safe_output(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  require_folder_for(path);
   require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ",
           path.string());
   require(!fs::exists(path) || (fs::is_regular_file(path) && (fs::is_empty(path) || lm::is_model_file(path))),
@@ -35,9 +34,9 @@ struct Replaced {
   bool earlier_default = false;
 };
 
-/// How many of the person's templates have no photo in the source. Those are known by their content if the
-/// faces were cut alike, and otherwise by their file names. An earlier format has neither, so there the
-/// photos can only be counted.
+/// How many of the templates that were enrolled for the person after training have no photo in the source.
+/// Those are known by their content if the faces were cut alike, and otherwise by their file names. An
+/// earlier format has neither, so there the photos can only be counted.
 lm::Index count_missing(const lm::AnyRecogniser& old, const std::string& name, const lm::Faces& source,
                         const std::vector<std::size_t>& photos) {
   const std::vector<std::string> files = old.sources(name);
@@ -54,8 +53,12 @@ lm::Index count_missing(const lm::AnyRecogniser& old, const std::string& name, c
     spare += lm::Index{!place};
   }
   lm::Index missing = 0;
-  for (std::size_t k = 0; k < files.size(); ++k)
-    missing += lm::Index{!found[k] && (!files[k].empty() || spare-- <= 0)};
+  const std::vector<lm::Index> added = old.added_places(name);
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    if (!found[k])
+      missing += lm::Index{files[k].empty() ? spare-- <= 0
+                                            : std::ranges::binary_search(added, static_cast<lm::Index>(k))};
+  }
   return missing;
 }
 
@@ -89,12 +92,13 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
 }
 
 /// Training goes on without somebody who has no usable photo.
-void report_missing(const std::vector<lm::FaceFile>& files, const lm::Faces& usable) {
-  std::set<std::string> done(usable.people.begin(), usable.people.end());
+Status report_missing(const std::vector<lm::FaceFile>& files, const lm::AnyRecogniser& gallery) {
+  std::set<std::string> seen;
+  for (const lm::Person& person : gallery.people()) seen.insert(person.name);
   for (const lm::FaceFile& file : files) {
-    if (done.insert(file.person).second)
-      say("warning: \"", file.person, "\" has no usable photo, and is not enrolled");
+    if (seen.insert(file.person).second) say('"', file.person, "\" has no usable photo, and is not enrolled");
   }
+  return std::ssize(seen) == gallery.size() ? done : failed;
 }
 
 }  // namespace
@@ -104,29 +108,38 @@ std::vector<std::string> method_names() {
 }
 
 Status train(const Arguments& arguments, const lm::Execution& policy) {
+  const lm::FileLock lock = lock_model(arguments.model);
   require_safe_output(arguments.model);
   const std::optional<lm::Framing> framing = alignment_for(arguments, arguments.method);
+  Status status = done;
+  const lm::OnNote unusable = [&](const std::string& note) {
+    say(note);
+    status = failed;
+  };
   const Needed needed{
       .everybody = false,
-      .least_side = arguments.method == lm::Standard::name ? lm::Standard::least_side(framing) : 0};
-  const std::vector<lm::FaceFile> files = lm::list_faces(arguments.source);
+      .least_side = arguments.method == lm::Standard::name ? lm::Standard::least_side(framing) : 0,
+      .unreadable = unusable};
+  const std::vector<lm::FaceFile> files = lm::list_faces(arguments.source, lm::Unnamed::error, unusable);
   const lm::Faces people = read_samples(arguments, files, framing, needed, policy);
   require_some_face(arguments.source, people);
-  report_missing(files, people);
+
   const lm::Faces strangers =
       arguments.strangers.empty()
           ? lm::Faces{}
-          : read_samples(arguments, lm::list_faces(arguments.strangers, lm::Unnamed::separate_person),
-                         framing, needed, policy);
+          : read_samples(arguments,
+                         lm::list_faces(arguments.strangers, lm::Unnamed::separate_person, unusable), framing,
+                         needed, policy);
 
-  check_replacement(arguments.model, people);
+  const Replaced replaced = check_replacement(arguments.model, people);
 
   ProgressMeter meter;
   const lm::TrainOptions options{.false_accept = arguments.false_accept,
                                  .seed = arguments.seed,
                                  .progress = std::ref(meter),
                                  .notify = [](const std::string& note) { say(note); },
-                                 .audit = !arguments.keep_all};
+                                 .audit = !arguments.keep_all,
+                                 .everybody = false};
   // The default audits its photos by itself.
   const bool audits_first = options.audit && arguments.method != lm::Standard::name;
   const lm::AnyRecogniser gallery =
@@ -134,10 +147,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
                                       options, policy)
                    : lm::train_method(arguments.method, people, strangers, options, policy);
 
-  std::optional<lm::FileLock> lock;
-  if (std::filesystem::exists(arguments.model)) lock.emplace(arguments.model);
-  const Replaced replaced = check_replacement(arguments.model, people);  // again, under the lock
   gallery.save(arguments.model);
+  status = std::max(status, report_missing(files, gallery));
 
   say("trained ", gallery.model().kind().method, " on ", count_of(gallery.size(), "person", "people"),
       ", and saved it as ", arguments.model, replaced.words);
@@ -157,7 +168,8 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
   } else {
     say(gallery.calibration().advice(), ". Add people, or give photos of others with --strangers");
   }
-  return done;
+  if (status != done) say("the model is saved, but without the files or people named above");
+  return status;
 }
 
 }  // namespace program

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include <lineament/io/read_faces.hpp>
+#include <lineament/serial/replace_file.hpp>
 
 namespace lm = lineament;
 

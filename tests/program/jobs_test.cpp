@@ -144,7 +144,52 @@ TEST_CASE_FIXTURE(Samples, "train does not drop an enrolled photo for another of
       run("lineament forget m synthetic-0 --photo 1 && lineament enrol m synthetic-0 new/synthetic-0/0.png")
           .status == 0);
   refuses("lineament train s/staff -o m", "the source lacks 1");
-  CHECK(run("lineament train new -o m --keep-all").status == 0);
+  CHECK(run("rm new/synthetic-0/5.png && lineament train new -o m --keep-all").status == 0);
+}
+
+TEST_CASE_FIXTURE(Samples, "train lists all that it cannot use, saves the rest, and fails") {
+  write("s/staff/synthetic-0/cut.png", content_of(path() / "s/unsorted/0.png").substr(0, 999));
+  write("s/staff/Ada/text.jpg", "text");
+  write("s/staff/Flat/0.pgm", "P5 64 64 255 " + std::string(4096, 'a'));
+  REQUIRE(run("mkdir s/staff/Empty").status == 0);
+  for (const std::string mode : {"", " --crops"}) {
+    const Run done = run("rm -f n; lineament train s/staff -o n" + mode);
+    CHECK(done.status == 2);
+    for (const char* fault : {"cut.png", "text.jpg", "\"Ada\" has no usable", "\"Flat\" has no usable",
+                              "\"Empty\" holds no image"})
+      CHECK(done.messages == Mention{fault});
+    CHECK(run("lineament info n").output == Mention{"people:       5"});
+  }
+  write("list.csv", "gone.png;Ada\ns/unsorted/0.png;Bo\nlost.png;Bo\n");
+  refuses("lineament train list.csv -o o", "line 3: there is no file");
+  CHECK(run("lineament info o").output == Mention{"people:       1"});
+}
+
+TEST_CASE_FIXTURE(Samples, "forget waits for a train that is running, so the person stays erased") {
+  // The list is a pipe, so train is known to be at work once it can be written to.
+  const Run done =
+      run("mkfifo list && { lineament train list -o m & exec 3>list; lineament forget m Ada 2>waited 3>&- & "
+          "until [ -s waited ]; do sleep 0.05; done; printf 's/unsorted/0.png;Ada\\ns/unsorted/1.png;Bo\\n' "
+          ">&3; exec 3>&-; wait; cat waited; }");
+  CHECK(done.output == Mention{"waiting for another command"});
+  CHECK(run("lineament info m").output.ends_with("people:       1\n  Bo (1 template)\n"));
+}
+
+TEST_CASE_FIXTURE(Samples, "only our own outputs are replaced, and words are taken as typed") {
+  const std::string draw = "lineament detect s/unsorted/0.png --draw out";
+  CHECK(run(draw + " && " + draw).status == 0);
+  REQUIRE(run("ffmpeg -v error -y -i s/unsorted/0.png out/0.faces.png").status == 0);
+  refuses(draw, "not an earlier result");
+
+  const std::string report = "lineament evaluate s/staff --method default --report index.html";
+  CHECK(run(report + " && " + report).status == 0);
+  write("index.html", "<!doctype html>\n<p>Somebody's page");
+  refuses(report, "not an earlier report");
+
+  const Json line =
+      run("cp s/unsorted/0.png '[x]' && lineament identify m '[x]' --json --top 09").lines().at(0);
+  CHECK((line["image"] == "[x]" && line["faces"][0]["candidates"].size() == 5));
+  refuses("lineament identify m '[x]' --top 0x2", "--top");
 }
 
 TEST_CASE_FIXTURE(Samples, "watch logs each visit, and ends it when the video is cut") {

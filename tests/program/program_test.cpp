@@ -242,7 +242,7 @@ TEST_CASE_FIXTURE(Office, "from photos to named faces") {
   photo("new.pgm", {{200, 200}, {{500, {90, 100}, 110}}});
 
   const Run trained = run("lineament train photos -o p");
-  REQUIRE(trained.status == 0);
+  REQUIRE(trained.status == 2);  // for the person who is left out
   CHECK(trained.messages == Mention{"none.pgm: no face was found"});
   CHECK(trained.messages == Mention{"two.pgm: it shows 2 faces"});
   CHECK(trained.messages == Mention{"\"Faceless\" has no usable photo, and is not enrolled"});

@@ -162,14 +162,45 @@ TEST_CASE("saving keeps a symbolic link, and refuses what is not a file") {
   CHECK_FAILS(FileError, "not an ordinary file", lm::save(record(), folder.path()));
 }
 
-TEST_CASE("changes made under a file lock are never lost") {
+TEST_CASE("a first save through a link writes the link's target") {
   const Folder folder;
-  lm::save(Index{0}, folder / "count");
-  lm::ThreadPool(4).for_each(40, [&](Index /*task*/) {
-    const lm::FileLock lock(folder / "count");
-    lm::save(lm::load<Index>(folder / "count") + 1, folder / "count");
+  fs::create_directory(folder / "volume");
+  fs::create_symlink("volume/m", folder / "inner");
+  fs::create_symlink("inner", folder / "link");
+  lm::save(record(), folder / "link");
+  CHECK((fs::is_symlink(folder / "link") && fs::is_symlink(folder / "inner")));
+  CHECK((lm::load<Record>(folder / "volume/m") == record()));
+  fs::create_symlink("loop", folder / "loop");
+  CHECK_FAILS(FileError, "cannot write it", lm::save(record(), folder / "loop"));
+}
+
+TEST_CASE("a new model is private, and one that is replaced keeps its owner and permissions") {
+  const Folder folder;
+  const fs::path path = folder / "m";
+  const auto access = [&] {
+    struct stat found {};
+    REQUIRE(::stat(path.c_str(), &found) == 0);
+    return std::tuple{found.st_uid, found.st_gid, found.st_mode & 0777U};
+  };
+  lm::save(record(), path);
+  CHECK(std::get<2>(access()) == 0600);
+  if (::geteuid() == 0) REQUIRE(::chown(path.c_str(), 1234, 4321) == 0);
+  REQUIRE(::chmod(path.c_str(), 0640) == 0);
+  const auto before = access();
+  lm::save(record(5), path);
+  CHECK((access() == before));
+}
+
+TEST_CASE("changes made under a file lock are never lost, from the first save on and over several") {
+  const Folder folder;
+  fs::create_symlink("count", folder / "link");
+  lm::ThreadPool(4).for_each(40, [&](Index task) {
+    const fs::path path = folder / (task % 2 == 0 ? "count" : "link");
+    const lm::FileLock lock(path);
+    for (int save = 0; save < 3; ++save) lm::save(fs::exists(path) ? lm::load<Index>(path) + 1 : 1, path);
   });
-  CHECK(lm::load<Index>(folder / "count") == 40);
+  CHECK(lm::load<Index>(folder / "count") == 120);
+  CHECK(folder.entries() == 2);
 }
 
 TEST_SUITE_END();

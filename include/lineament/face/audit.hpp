@@ -86,7 +86,7 @@ detail::FaceScreening detail::screen_faces(const FaceQuality& quality, const Nam
     });
     if (options.audit) FolderChecks(all, !quality.framing, screening, options.notify).run(policy);
   };
-  FaceScreening result{screen(quality, people, strangers, options.notify, policy, review), {}};
+  FaceScreening result{screen(quality, people, strangers, options, policy, review), {}};
   for (const Index i : result.set.kept) {
     if (i < count) result.encoded.push_back(at(all, i));
   }

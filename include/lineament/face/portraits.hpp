@@ -36,6 +36,10 @@ struct PortraitOptions {
   /// Whether a photo with no dominant face gives the one that matches the person's other photos. Turn it off
   /// for the probes of an evaluation, since it favours those that are easy to name.
   bool group_photos = true;
+
+  /// If set, it is told of each file that cannot be read, which is then left out. Otherwise that is a
+  /// `FileError`.
+  OnNote unreadable{};
 };
 
 namespace detail {
@@ -46,6 +50,7 @@ struct PhotoFaces {
   std::vector<Image> faces{};
   /// Why the photo is left out, as things stand.
   std::string fault{};
+  bool unreadable = false;
 };
 
 LINEAMENT_FUNCTION PhotoFaces faces_of(const ImageView& photo, const std::vector<Detection>& places,
@@ -101,7 +106,7 @@ Portraits collect_portraits(const std::vector<std::string>& people, const std::v
   Portraits faces;
   faces.framing = options.framing;
   const auto note = [&](Index i) {
-    return printable(text("left out ", source(i), ": ", at(found, i).fault));
+    return printable(text("left out ", at(found, i).unreadable ? "" : source(i) + ": ", at(found, i).fault));
   };
   for (Index i = 0; i < std::ssize(people); ++i) {
     PhotoFaces& photo = at(found, i);
@@ -112,8 +117,8 @@ Portraits collect_portraits(const std::vector<std::string>& people, const std::v
       faces.samples.push_back(std::move(photo.faces.front()));
       faces.people.push_back(at(people, i));
       faces.sources.push_back(source(i));
-    } else if (options.notify) {
-      options.notify(note(i));
+    } else if (const OnNote& tell = photo.unreadable ? options.unreadable : options.notify) {
+      tell(note(i));
     }
   }
   for (const std::vector<Index>& own : albums) {

@@ -45,6 +45,9 @@ class GalleryBase {
   /// the sample's entry in `Labelled::sources`, or empty. Throws `InputError` if nobody has the name.
   [[nodiscard]] LINEAMENT_FUNCTION std::vector<std::string> sources(std::string_view name) const;
 
+  /// The places, among those `sources`, of the samples that count in `Person::added`.
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Index> added_places(std::string_view name) const;
+
   /// The person's row in `score`. Throws `InputError` if nobody has the name.
   [[nodiscard]] Index number_of(std::string_view name) const {
     const Index number = people_.find(name);
@@ -297,6 +300,13 @@ Erasure GalleryBase::apply(const Revision& revision, bool learns, std::optional<
   const Index untrained = people_.revise(
       revision, lone_floor, [&](const TemplateCounts& after) { change(after, revise_templates); });
   return {std::ssize(revision.erased), learns && untrained > 0, gone};
+}
+
+std::vector<Index> GalleryBase::added_places(std::string_view name) const {
+  const std::vector<detail::LoggedSample> own = people_.samples_of(number_of(name));
+  std::vector<Index> places = detail::numbers_from(0, std::ssize(own));
+  std::erase_if(places, [&](Index place) { return detail::at(own, place).trained; });
+  return places;
 }
 #endif
 

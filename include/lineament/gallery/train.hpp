@@ -22,7 +22,7 @@ struct Training {
   static Gallery<Model> run(const Recipe& recipe, const Samples& people, const Samples& strangers,
                             const TrainOptions& options, const Execution& policy, bool enrols = true) {
     Quality quality = Quality::for_fit(people.samples);
-    auto set = screen(quality, people, strangers, options.notify, policy);
+    auto set = screen(quality, people, strangers, options, policy);
     const Evidence evidence{set.everybody.members, set.everybody.strangers};
     evidence.require_for(options.false_accept);
     auto [model, impostors] = Fitting<Recipe, Scalar>::run(recipe, set, options, policy, enrols);

@@ -31,6 +31,8 @@ struct TrainOptions {
   std::optional<double> threshold{};
   /// Whether the default method leaves out photos that seem to show somebody else, and tells of other doubts.
   bool audit = true;
+  /// Whether it is an error if all of a person's samples are left out.
+  bool everybody = true;
 };
 
 }  // namespace lineament

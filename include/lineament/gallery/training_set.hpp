@@ -18,6 +18,7 @@
 #include <lineament/gallery/labelled.hpp>
 #include <lineament/gallery/person.hpp>
 #include <lineament/gallery/roster.hpp>
+#include <lineament/gallery/train_options.hpp>
 
 namespace lineament::detail {
 
@@ -73,7 +74,7 @@ class Screening {
 
   /// Gives the numbers of the samples that are kept, and tells of the rest.
   LINEAMENT_FUNCTION std::vector<Index> finish(Population& everybody, std::vector<Person>& people,
-                                               SampleLog& log, const OnNote& notify);
+                                               SampleLog& log, const TrainOptions& options);
 
  private:
   struct Entry {
@@ -94,8 +95,8 @@ class Screening {
 /// review(samples, screening) leaves out.
 template <class Quality, class Batch, class Review = std::nullptr_t>
 TrainingSet<Batch> screen(const Quality& quality, const NamedBatch<Batch>& people,
-                          const NamedBatch<Batch>& strangers, const OnNote& notify, const Execution& policy,
-                          [[maybe_unused]] const Review& review = nullptr) {
+                          const NamedBatch<Batch>& strangers, const TrainOptions& options,
+                          const Execution& policy, [[maybe_unused]] const Review& review = nullptr) {
   require(people.samples.count() > 0, "expected samples to train on, got none");
   Screening screening;
   screening.list(people.people, people.sources, people.samples.count(), false);
@@ -109,7 +110,7 @@ TrainingSet<Batch> screen(const Quality& quality, const NamedBatch<Batch>& peopl
   });
   screening.leave_out_copies();
   if constexpr (!std::is_null_pointer_v<Review>) review(set.samples, screening);
-  set.kept = screening.finish(set.everybody, set.people, set.log, notify);
+  set.kept = screening.finish(set.everybody, set.people, set.log, options);
   set.samples = set.samples.select(set.kept);
   return set;
 }
@@ -128,7 +129,7 @@ void Screening::list(std::span<const std::string> names, std::span<const std::st
 }
 
 std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>& people, SampleLog& log,
-                                     const OnNote& notify) {
+                                     const TrainOptions& options) {
   std::vector<Index> kept;
   std::vector<Index> labels(names_.size(), -1);
   std::vector<std::string> enrolled;
@@ -153,10 +154,11 @@ std::vector<Index> Screening::finish(Population& everybody, std::vector<Person>&
     if (entry.fault.empty()) continue;
     const std::string note = text("left out ", title(&entry - entries_.data()), ": ", entry.fault);
     const Index label = at(labels, entry.name);
-    require(entry.stranger || (label >= 0 && everybody.is_member(label)), '"', at(names_, entry.name),
-            "\" has no usable sample; ", note);
-    if (notify) notify(note);
+    require(entry.stranger || !options.everybody || (label >= 0 && everybody.is_member(label)), '"',
+            at(names_, entry.name), "\" has no usable sample; ", note);
+    if (options.notify) options.notify(note);
   }
+  require(everybody.members > 0, "nobody has a usable sample");
   require_distinct_names(enrolled);
   return kept;
 }

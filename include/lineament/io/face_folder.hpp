@@ -42,7 +42,8 @@ inline void add_images_under(const std::filesystem::path& folder, const std::str
   }
 }
 
-inline std::vector<FaceFile> list_folder(const std::filesystem::path& folder, Unnamed unnamed) {
+inline std::vector<FaceFile> list_folder(const std::filesystem::path& folder, Unnamed unnamed,
+                                         OnMissing missing) {
   std::vector<FaceFile> files;
   for (const auto& entry : visible_entries(folder)) {
     if (std::filesystem::is_directory(entry)) {
@@ -50,7 +51,7 @@ inline std::vector<FaceFile> list_folder(const std::filesystem::path& folder, Un
       const std::size_t before = files.size();
       require_name(person);
       add_images_under(entry, person, files);
-      require(files.size() > before, "the folder of \"", person, "\" holds no image");
+      if (files.size() == before) missing(text("the folder of \"", person, "\" holds no image"));
     } else if (is_meant_as_image(entry)) {
       require(unnamed == Unnamed::separate_person, "expected one folder per person, but ",
               printable(entry.filename().string()), " is in none");

@@ -85,9 +85,7 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
 
   const std::string& given = row.fields[columns.path];
   const std::filesystem::path path = located(base, given);
-  std::error_code unknown;
-  require(!given.empty() && std::filesystem::exists(path, unknown), "there is no file ", path.string(),
-          row.line == 1 ? ". If this is a header row, title the columns path and person" : "");
+  require(!given.empty(), "there is no file ", path.string());
   if (named) require_name(row.fields[columns.person]);
   return {path, named ? row.fields[columns.person] : given};
 }
@@ -118,8 +116,10 @@ inline std::vector<Row> read_table(const std::filesystem::path& list) {
   return rows;
 }
 
-inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed) {
+inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed,
+                                        OnMissing missing) {
   std::vector<FaceFile> files;
+  Index rows = 0;
   std::optional<ListColumns> columns;
   for_each_row(read_text(list), [&](const Row& row) {
     const auto is_file = [&](std::size_t column) {
@@ -127,8 +127,9 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
       return column < row.fields.size() &&
              std::filesystem::is_regular_file(located(list.parent_path(), row.fields[column]), unknown);
     };
+    const std::size_t before = files.size();
     blaming(text("line ", row.line), [&] {
-      if (files.empty() && !is_file(0)) {
+      if (rows == 0 && !is_file(0)) {
         if (const auto header = ListColumns::from_header(row.fields)) return void(columns = header);
         if (!columns && is_file(1) && !row.fields[0].starts_with('#'))
           columns = ListColumns{.path = 1, .person = 0};
@@ -137,9 +138,15 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
       if (!row.fields[0].starts_with('#') || is_file(0))
         return files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
       require(
-          !is_file(columns.value_or(ListColumns{.path = files.empty() ? 1U : 0U}).path),
+          !is_file(columns.value_or(ListColumns{.path = rows == 0 ? 1U : 0U}).path),
           "the row begins with # but names a file: delete it if it is a comment, or else put the path first");
     });
+    if (files.size() == before) return;
+    ++rows;
+    if (std::error_code unknown; std::filesystem::exists(files.back().path, unknown)) return;
+    missing(text("line ", row.line, ": there is no file ", files.back().path.string(),
+                 row.line == 1 ? ". If this is a header row, title the columns path and person" : ""));
+    files.pop_back();
   });
   return files;
 }

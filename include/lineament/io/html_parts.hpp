@@ -13,8 +13,11 @@
 
 namespace lineament::detail {
 
-inline constexpr const char* page_head = R"(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+/// The start of every report, by which a later one knows that it may replace it.
+inline constexpr std::string_view page_mark = "<!doctype html>\n<!-- A report by lineament -->\n";
+
+inline constexpr const char* page_head =
+    R"(<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>lineament evaluation</title>
 <style>
@@ -32,6 +35,8 @@ h2 { margin-top: 2.2rem } th { white-space: normal; overflow-wrap: normal } .wid
 </style>
 <h1>Evaluation</h1>
 )";
+
+inline std::string page_start() { return std::string(page_mark) + page_head; }
 
 inline std::string base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -72,13 +72,13 @@ inline std::string about_method(const Evaluation& result, const Faces& faces, bo
 
 /// The CMC and ROC curves alone.
 inline std::string html_curves(std::span<const Evaluation> results) {
-  return detail::page_head + ("<section>" + detail::comparison_charts(results)) + "</section></html>\n";
+  return detail::page_start() + ("<section>" + detail::comparison_charts(results)) + "</section></html>\n";
 }
 
 /// `faces` is what was evaluated. Long lists are cut short, and say how many they leave out.
 inline std::string html_report(std::span<const Evaluation> results, const Faces& faces,
                                const RunDetails& run) {
-  std::string page = detail::page_head;
+  std::string page = detail::page_start();
   page += "<p>" + detail::escaped(run.protocol) + "\n<h2>Who is named</h2>\n" + detail::who_is_named(results);
   page += "<h2>Naming against the rate</h2>\n" + detail::naming_against_rate(results);
   page += "<h2>Scores and speed</h2>\n" + detail::scores_alone(results);
@@ -102,6 +102,10 @@ inline void require_report_path(const std::filesystem::path& path) {
                       std::filesystem::is_directory(whole.parent_path()) &&
                       !std::filesystem::is_directory(whole),
                   "expected a report whose name ends in .html, in a folder that exists, got ", path.string());
+  detail::require(!std::filesystem::exists(whole) || std::filesystem::is_empty(whole) ||
+                      detail::has_at(whole, 0, detail::page_mark),
+                  path.string(),
+                  " exists and is not an earlier report: choose another name, or remove it first");
 }
 
 /// Replaces the file with an `html_report`, or throws `FileError`. It shows names and faces, so only its
@@ -109,10 +113,7 @@ inline void require_report_path(const std::filesystem::path& path) {
 inline void save_html_report(const std::filesystem::path& path, std::span<const Evaluation> results,
                              const Faces& faces, const RunDetails& run) {
   require_report_path(path);
-  const std::string page = html_report(results, faces, run);
-  detail::blaming(path.string(), [&] {
-    detail::replace_file(path, [&](const ByteSink& sink) { sink(std::as_bytes(std::span(page))); });
-  });
+  detail::write_file(path, html_report(results, faces, run), detail::Content::secret);
 }
 
 /// The same, where `protocol` is all that is said of the run.

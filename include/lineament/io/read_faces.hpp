@@ -24,9 +24,11 @@
 namespace lineament {
 
 /// `source` is a folder with one folder per person, or a list of `path;person` lines whose paths are
-/// relative to the list.
+/// relative to the list. If `missing` is set, it is told of each listed file that does not exist and of each
+/// person's folder that holds no image. Otherwise those are errors.
 LINEAMENT_FUNCTION std::vector<FaceFile> list_faces(const std::filesystem::path& source,
-                                                    Unnamed unnamed = Unnamed::error);
+                                                    Unnamed unnamed = Unnamed::error,
+                                                    const OnNote& missing = {});
 
 /// The images in a folder and its subfolders, in the order of their names, or else the path itself. Throws
 /// `FileError` for a folder that cannot be read, or holds no image.
@@ -43,13 +45,33 @@ inline Faces without_images(const std::vector<FaceFile>& files) {
   return faces;
 }
 
+/// If there is a place for the `fault`, it goes there and is not thrown.
+inline std::optional<Image> read_unless(std::string* fault, const std::filesystem::path& path) try {
+  return read_image(path);
+} catch (const FileError& error) {
+  if (fault == nullptr) throw;
+  *fault = error.what();
+  return std::nullopt;
+}
+
 inline Faces read_each(const std::vector<FaceFile>& files, const OnProgress& progress,
-                       const Execution& policy, FunctionRef<Image(Image)> keep) {
+                       const OnNote& unreadable, const Execution& policy, FunctionRef<Image(Image)> keep) {
   std::vector<std::optional<Image>> images(files.size());
-  run_reporting("reading", std::ssize(files), progress, policy,
-                [&](Index i) { at(images, i).emplace(keep(read_image(at(files, i).path))); });
-  Faces faces = without_images(files);
-  for (std::optional<Image>& image : images) faces.samples.push_back(*std::move(image));
+  std::vector<std::string> faults(files.size());
+  run_reporting("reading", std::ssize(files), progress, policy, [&](Index i) {
+    if (std::optional<Image> image = read_unless(unreadable ? &at(faults, i) : nullptr, at(files, i).path))
+      at(images, i).emplace(keep(*std::move(image)));
+  });
+  Faces faces;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (images[i]) {
+      faces.samples.push_back(*std::move(images[i]));
+      faces.people.push_back(files[i].person);
+      faces.sources.push_back(files[i].path.string());
+    } else {
+      unreadable(printable("left out " + faults[i]));
+    }
+  }
   return faces;
 }
 
@@ -57,7 +79,7 @@ inline Faces read_each(const std::vector<FaceFile>& files, const OnProgress& pro
 
 /// An image that cannot be read is an error that gives its path and the cause.
 inline Faces read_faces(const std::vector<FaceFile>& files, const Execution& policy = {}) {
-  return detail::read_each(files, {}, policy, [](Image image) { return image; });
+  return detail::read_each(files, {}, {}, policy, [](Image image) { return image; });
 }
 
 /// The options of `read_crops`.
@@ -66,6 +88,8 @@ struct CropOptions {
   /// what the built-in methods look at.
   std::size_t most_bytes = std::size_t{1} << 28;
   OnProgress progress{};
+  /// As in `PortraitOptions`.
+  OnNote unreadable{};
 };
 
 /// As `read_faces`, but in grey and within a budget.
@@ -73,7 +97,7 @@ inline Faces read_crops(const std::vector<FaceFile>& files, const CropOptions& o
                         const Execution& policy = {}) {
   const Index largest = std::max<Index>(
       128, std::lround(std::sqrt(options.most_bytes / std::max<std::size_t>(files.size(), 1))));
-  return detail::read_each(files, options.progress, policy, [=](Image crop) {
+  return detail::read_each(files, options.progress, options.unreadable, policy, [=](Image crop) {
     const Size size{std::min(crop.size().width, largest), std::min(crop.size().height, largest)};
     return size == crop.size() && crop.format() == PixelFormat::grey8 ? std::move(crop)
                                                                       : to_image(grey_at(crop, size));
@@ -106,11 +130,18 @@ auto listing(const std::filesystem::path& source, const List& list) {
 
 }  // namespace detail
 
-std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed) {
+std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed unnamed,
+                                 const OnNote& missing) {
   return detail::listing(source, [&] {
-    auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed)
-                                                       : detail::list_lines(source, unnamed);
-    detail::require(!files.empty(), "it holds no face");
+    std::vector<std::string> faults;
+    const auto tolerate = [&](const std::string& fault) {
+      detail::require(static_cast<bool>(missing), fault);
+      faults.push_back(fault);
+    };
+    auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed, tolerate)
+                                                       : detail::list_lines(source, unnamed, tolerate);
+    detail::require(!files.empty(), faults.empty() ? "it holds no face" : faults.front());
+    for (const std::string& fault : faults) missing(printable(detail::text(source.string(), ": ", fault)));
     detail::Spellings usual;
     for (FaceFile& file : files) file.person = usual(file.person);
     return files;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <lineament/face/portraits.hpp>
@@ -15,8 +17,11 @@ Portraits read_portraits(const std::vector<FaceFile>& files, const PortraitOptio
                          const Detect& detector = face_detector(), const Execution& policy = {}) {
   const Faces listed = detail::without_images(files);
   const auto faces_at = [&](Index i) {
-    const Image photo = read_image(detail::at(files, i).path);
-    return detail::faces_of(photo, detector.detect(photo, policy), options);
+    std::string fault;
+    const std::optional<Image> photo =
+        detail::read_unless(options.unreadable ? &fault : nullptr, detail::at(files, i).path);
+    return photo ? detail::faces_of(*photo, detector.detect(*photo, policy), options)
+                 : detail::PhotoFaces{{}, fault, /*unreadable=*/true};
   };
   return detail::collect_portraits(listed.people, listed.sources, faces_at, options, policy);
 }

@@ -15,7 +15,7 @@
 
 #include <lineament/serial/archive.hpp>
 #include <lineament/serial/checksum.hpp>
-#include <lineament/serial/files.hpp>
+#include <lineament/serial/replace_file.hpp>
 
 namespace lineament {
 
@@ -126,7 +126,8 @@ void save(const Model& model, std::ostream& out) {
   detail::require<FileError>(out.flush().good(), "cannot write the model to the stream");
 }
 
-/// Replaces the file atomically, and leaves it readable by its owner only.
+/// Replaces the file atomically, and keeps its owner and permissions. A new file is readable by its owner
+/// only.
 template <class Model>
 void save(const Model& model, const std::filesystem::path& path) {
   detail::blaming(path.string(), [&] {
