@@ -1,4 +1,4 @@
-// The one source file of lineament::compiled. See <lineament/core/linkage.hpp>.
+// The functions of lineament::compiled. See <lineament/core/linkage.hpp>.
 #define LINEAMENT_SOURCE
 
 #include <lineament/lineament.hpp>

@@ -10,4 +10,5 @@ install(FILES LICENSE TYPE DOC)
 install(TARGETS lineament lineament_fpga EXPORT lineament-targets)
 install(EXPORT lineament-targets NAMESPACE lineament:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/lineament-config.cmake ${PROJECT_BINARY_DIR}/lineament-config-version.cmake
-              cmake/lineament-optional.cmake cmake/lineament-fpga.cmake cmake/compiled.cpp DESTINATION ${package_dir})
+              cmake/lineament-optional.cmake cmake/lineament-fpga.cmake cmake/compiled.cpp
+              cmake/compiled_fit.cpp DESTINATION ${package_dir})

@@ -41,7 +41,8 @@ endif()
 if("compiled" IN_LIST lineament_FIND_COMPONENTS)
   set(lineament_compiled_FOUND TRUE)
   if(NOT TARGET lineament_compiled)
-    add_library(lineament_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/compiled.cpp)
+    add_library(lineament_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/compiled.cpp
+                                                           ${CMAKE_CURRENT_LIST_DIR}/compiled_fit.cpp)
     add_library(lineament::compiled ALIAS lineament_compiled)
     target_link_libraries(lineament_compiled PUBLIC lineament::lineament $<TARGET_NAME_IF_EXISTS:lineament::io>)
     target_compile_definitions(lineament_compiled PUBLIC LINEAMENT_COMPILED

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <lineament/io/video.hpp>
+#include <lineament/serial/replace_file.hpp>
 
 #include "support/checks.hpp"
 #include "support/clips.hpp"

@@ -4,12 +4,14 @@
 //   LINEAMENT_FUNCTION       marks the declaration of a function that is compiled there
 //   LINEAMENT_DEFINITIONS    is 1 in a file that needs the bodies of such functions
 //   LINEAMENT_INSTANCE(...)  names an instance of a template that is compiled there
+//   LINEAMENT_FIT_INSTANCE   names one that is compiled in a second file, so that neither needs much memory
 #pragma once
 
 #if !defined(LINEAMENT_COMPILED)
 #define LINEAMENT_FUNCTION inline
 #define LINEAMENT_DEFINITIONS 1
 #define LINEAMENT_INSTANCE(...) static_assert(true)
+#define LINEAMENT_FIT_INSTANCE(...) static_assert(true)
 #elif defined(LINEAMENT_SOURCE)
 #define LINEAMENT_FUNCTION
 #define LINEAMENT_DEFINITIONS 1
@@ -18,4 +20,8 @@
 #define LINEAMENT_FUNCTION
 #define LINEAMENT_DEFINITIONS 0
 #define LINEAMENT_INSTANCE(...) extern template __VA_ARGS__
+#endif
+
+#if defined(LINEAMENT_COMPILED)
+#define LINEAMENT_FIT_INSTANCE(...) extern template __VA_ARGS__
 #endif

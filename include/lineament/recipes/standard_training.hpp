@@ -69,7 +69,7 @@ Gallery<StandardModel<Scalar>> Training<Standard, Scalar>::run(const Standard& r
           quality};
 }
 
-LINEAMENT_INSTANCE(struct Training<Standard, float>);
+LINEAMENT_FIT_INSTANCE(struct Training<Standard, float>);
 
 }  // namespace detail
 
@@ -92,7 +92,7 @@ Recogniser<Standard, Scalar> empty_gallery(const std::optional<Framing>& framing
           {framing, least_side}};
 }
 
-LINEAMENT_INSTANCE(StandardModel<float> StandardModel<float>::load(Reader&));
+LINEAMENT_FIT_INSTANCE(StandardModel<float> StandardModel<float>::load(Reader&));
 LINEAMENT_INSTANCE(Recogniser<Standard> empty_gallery<float>(const std::optional<Framing>&));
 
 #if LINEAMENT_DEFINITIONS

@@ -17,6 +17,15 @@
 
 namespace lineament::detail {
 
+inline void write_all(const FileDescriptor& file, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    require_call(written >= 0, "write it");
+    bytes = bytes.subspan(static_cast<std::size_t>(written));
+  }
+}
+
 enum class Content {
   secret,  // a new file is for its owner only, and it is on the disk before the call returns
   result,  // it can be made again, so neither holds
@@ -37,15 +46,6 @@ inline void write_file(const std::filesystem::path& path, std::string_view conte
 }
 
 #if LINEAMENT_DEFINITIONS
-inline void write_all(const FileDescriptor& file, std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
-    require_call(written >= 0, "write it");
-    bytes = bytes.subspan(static_cast<std::size_t>(written));
-  }
-}
-
 /// Makes a new file, and locks it. One that is there already is waited for, and removed if its writer died,
 /// so that no templates outlive their model in it.
 inline FileDescriptor begin_draft(const std::filesystem::path& draft, mode_t mode) {
