@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(lineament_program program/main.cpp program/manage.cpp program/recognise.cpp program/train.cpp
                                  program/upscale.cpp program/evaluate.cpp program/finder.cpp program/answers.cpp
-                                 program/accelerator.cpp program/info.cpp program/vectors.cpp program/watch.cpp)
+                                 program/accelerator.cpp program/enrol.cpp program/info.cpp program/vectors.cpp
+                                 program/watch.cpp)
 set_target_properties(lineament_program PROPERTIES OUTPUT_NAME lineament UNITY_BUILD ${LINEAMENT_UNITY_BUILD}
                                                    UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(lineament_program PRIVATE LINEAMENT_VERSION="${PROJECT_VERSION}")

@@ -42,7 +42,7 @@ struct Misspelt : Store, Declares<MatcherTraits{.bounded = true}> {
 };
 
 struct Undeclared : Store {
-  static constexpr bool pairwise = true;
+  [[maybe_unused]] static constexpr bool pairwise = true;
 };
 
 }  // namespace

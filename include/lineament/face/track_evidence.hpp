@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <lineament/core/function_ref.hpp>
 #include <lineament/gallery/embedding_pool.hpp>
 
 namespace lineament::detail {

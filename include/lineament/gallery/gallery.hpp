@@ -18,8 +18,9 @@ namespace lineament {
 /// Made by `train`, `empty_gallery` or `load`. Const calls may run together; the others need exclusive
 /// access, and change nothing if they throw.
 ///
-/// It has two parts. The `Model` encodes samples, holds the templates, and scores. Its `Quality` says what
-/// samples are, and which are too poor to enrol or judge: `VectorQuality`, or `FaceQuality` for images.
+/// It has two parts. The `Model` holds the templates, and scores. Its `Quality` says what samples are,
+/// prepares them for the model, and knows which are too poor to enrol or judge: `VectorQuality`, or
+/// `FaceQuality` for images.
 template <class Model>
 class Gallery : public GalleryBase {
   using Quality = typename Model::Quality;
@@ -123,8 +124,9 @@ class Gallery : public GalleryBase {
 
   /// Erases the person's name and templates. Throws `InputError` if nobody has the name.
   Erasure forget(std::string_view name) {
-    const Revision all = Revision::of_all(number_of(name), roster()[number_of(name)].templates());
-    return apply(all, model_.learns(), Quality::lone_floor(), [&] { model_.forget(all.person); });
+    const Index person = number_of(name);
+    const Revision all = Revision::of_all(person, roster()[person].templates());
+    return apply(all, model_.learns(), Quality::lone_floor(), [&] { model_.forget(person); });
   }
 
   /// Erases the templates at these places among the person's `sources`, and the person too if none is left.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include <lineament/gallery/gallery_base.hpp>
+#include <lineament/serial/model_file.hpp>
 #include <lineament/serial/model_kind.hpp>
 
 namespace lineament {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include <lineament/core/text.hpp>
@@ -116,37 +117,56 @@ inline std::vector<Row> read_table(const std::filesystem::path& list) {
   return rows;
 }
 
+/// Takes a list's rows in turn. Those before the first entry may show its columns.
+class ListReader {
+ public:
+  ListReader(std::filesystem::path base, Unnamed unnamed) : base_(std::move(base)), unnamed_(unnamed) {}
+
+  /// Nothing for a header or a comment.
+  std::optional<FaceFile> take(const Row& row) {
+    if (!begun_ && !is_file(row, 0)) {
+      if (const auto header = ListColumns::from_header(row.fields)) {
+        columns_ = header;
+        return std::nullopt;
+      }
+      if (!columns_ && is_file(row, 1) && !row.fields[0].starts_with('#'))
+        columns_ = ListColumns{.path = 1, .person = 0};
+    }
+    require_no_failed_formula(row, columns_.value_or(ListColumns{}));
+    if (!row.fields[0].starts_with('#') || is_file(row, 0)) {
+      begun_ = true;
+      return list_entry(row, columns_.value_or(ListColumns{}), base_, unnamed_);
+    }
+    require(
+        !is_file(row, columns_.value_or(ListColumns{.path = begun_ ? 0U : 1U}).path),
+        "the row begins with # but names a file: delete it if it is a comment, or else put the path first");
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] bool is_file(const Row& row, std::size_t column) const {
+    std::error_code unknown;
+    return column < row.fields.size() &&
+           std::filesystem::is_regular_file(located(base_, row.fields[column]), unknown);
+  }
+
+  std::filesystem::path base_;
+  Unnamed unnamed_;
+  std::optional<ListColumns> columns_;
+  bool begun_ = false;
+};
+
 inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnamed unnamed,
                                         OnMissing missing) {
   std::vector<FaceFile> files;
-  Index rows = 0;
-  std::optional<ListColumns> columns;
+  ListReader reader(list.parent_path(), unnamed);
   for_each_row(read_text(list), [&](const Row& row) {
-    const auto is_file = [&](std::size_t column) {
-      std::error_code unknown;
-      return column < row.fields.size() &&
-             std::filesystem::is_regular_file(located(list.parent_path(), row.fields[column]), unknown);
-    };
-    const std::size_t before = files.size();
-    blaming(text("line ", row.line), [&] {
-      if (rows == 0 && !is_file(0)) {
-        if (const auto header = ListColumns::from_header(row.fields)) return void(columns = header);
-        if (!columns && is_file(1) && !row.fields[0].starts_with('#'))
-          columns = ListColumns{.path = 1, .person = 0};
-      }
-      require_no_failed_formula(row, columns.value_or(ListColumns{}));
-      if (!row.fields[0].starts_with('#') || is_file(0))
-        return files.push_back(list_entry(row, columns.value_or(ListColumns{}), list.parent_path(), unnamed));
-      require(
-          !is_file(columns.value_or(ListColumns{.path = rows == 0 ? 1U : 0U}).path),
-          "the row begins with # but names a file: delete it if it is a comment, or else put the path first");
-    });
-    if (files.size() == before) return;
-    ++rows;
-    if (std::error_code unknown; std::filesystem::exists(files.back().path, unknown)) return;
-    missing(text("line ", row.line, ": there is no file ", files.back().path.string(),
+    const std::string line = text("line ", row.line);
+    const std::optional<FaceFile> file = blaming(line, [&] { return reader.take(row); });
+    if (!file) return;
+    if (std::error_code unknown; std::filesystem::exists(file->path, unknown)) return files.push_back(*file);
+    missing(text(line, ": there is no file ", file->path.string(),
                  row.line == 1 ? ". If this is a header row, title the columns path and person" : ""));
-    files.pop_back();
   });
   return files;
 }

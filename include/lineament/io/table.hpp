@@ -15,6 +15,7 @@
 #include <iconv.h>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/function_ref.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/core/types.hpp>
 

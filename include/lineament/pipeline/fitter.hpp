@@ -47,9 +47,9 @@ class PipelineFitter {
   }
 
   /// Of the `chosen` vectors alone, which are in order. If that is all of them, they are borrowed.
-  PipelineFitter(const Chain& chain, const Matrix<Scalar>& vectors, const std::vector<Index>& chosen,
+  PipelineFitter(Chain chain, const Matrix<Scalar>& vectors, const std::vector<Index>& chosen,
                  const Execution& policy) requires(!Chain::takes_images)
-      : chain_(chain), count_(std::ssize(chosen)) {
+      : chain_(std::move(chain)), count_(std::ssize(chosen)) {
     if (count_ == vectors.cols()) {
       borrowed_features_ = &vectors;
     } else {
