@@ -30,8 +30,9 @@ class Shell : public Folder {
  public:
   /// A shell command, in which `lineament` is the program.
   [[nodiscard]] Run run(const std::string& command) const {
-    const std::string script = "lineament() { '" LINEAMENT_PROGRAM "' \"$@\"; }; cd '" + path().string() +
-                               "' && (" + command + ") >.out 2>.err";
+    const std::string programs = std::filesystem::path(LINEAMENT_PROGRAM).parent_path().string();
+    const std::string script =
+        "PATH='" + programs + "':$PATH; cd '" + path().string() + "' && (" + command + ") >.out 2>.err";
     const int status = std::system(script.c_str());
     return {WEXITSTATUS(status), content_of(path() / ".out"), content_of(path() / ".err")};
   }
