@@ -15,19 +15,18 @@ endif()
 find_package(Threads REQUIRED)
 
 add_library(lineament INTERFACE)
-add_library(lineament::lineament ALIAS lineament)
 target_compile_features(lineament INTERFACE cxx_std_20)
 target_include_directories(lineament INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads)
+target_link_libraries(lineament INTERFACE Eigen3::Eigen Threads::Threads $<$<PLATFORM_ID:Windows>:advapi32>)
 
+set(lineament_core lineament)
 set(lineament_FIND_COMPONENTS io mpi compiled)
 include(cmake/lineament-optional.cmake)
+if(NOT TARGET lineament::io)
+  message(STATUS "${lineament_hint}")
+endif()
 
-add_library(lineament_fpga INTERFACE)
-add_library(lineament::fpga ALIAS lineament_fpga)
-set_target_properties(lineament_fpga PROPERTIES EXPORT_NAME fpga)
-target_link_libraries(lineament_fpga INTERFACE lineament)
 set(lineament_rtl_dir ${PROJECT_SOURCE_DIR}/include/lineament/fpga/rtl)
 include(cmake/lineament-fpga.cmake)
 

@@ -4,7 +4,7 @@ set -eu
 
 missing=
 for package in g++ cmake ninja-build pkg-config libeigen3-dev libjpeg-dev libpng-dev libexif-dev libstb-dev \
-  libcli11-dev nlohmann-json3-dev "$@"; do
+  libutf8proc-dev libwebp-dev libtiff-dev libheif-dev libcli11-dev nlohmann-json3-dev "$@"; do
   dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0

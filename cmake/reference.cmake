@@ -10,13 +10,14 @@ set(DOXYGEN_FILTER_PATTERNS "*.md=cat")
 set(DOXYGEN_USE_MDFILE_AS_MAINPAGE ${PROJECT_SOURCE_DIR}/docs/reference.md)
 set(DOXYGEN_FILE_PATTERNS *.hpp)
 # What is internal: the helpers, the kernels, and the inside of the FPGA's driver and simulator.
-set(DOXYGEN_EXCLUDE_PATTERNS */kernels/* */weights/* */linkage.hpp */dma_model.hpp */residents.hpp)
+set(DOXYGEN_EXCLUDE_PATTERNS */kernels/* */weights/* */linkage.hpp */compiler.hpp */windows_api.hpp */stb.hpp
+                             */dma_model.hpp */residents.hpp)
 set(DOXYGEN_EXCLUDE_SYMBOLS detail laws drawing Board Link Mapping UDmaBuf Uio lineament::fpga::Command open_device_file)
 set(DOXYGEN_STRIP_FROM_PATH ${PROJECT_SOURCE_DIR}/include)
 set(DOXYGEN_STRIP_FROM_INC_PATH ${PROJECT_SOURCE_DIR}/include)
 set(DOXYGEN_MACRO_EXPANSION YES)
 set(DOXYGEN_PREDEFINED LINEAMENT_FUNCTION= LINEAMENT_KERNEL= "LINEAMENT_INSTANCE(...)=" "LINEAMENT_FIT_INSTANCE(...)="
-                       LINEAMENT_DEFINITIONS=0 __linux__)
+                       LINEAMENT_NOINLINE= LINEAMENT_DEFINITIONS=0 __linux__ __cpp_lib_jthread)
 set(DOXYGEN_SEARCH_INCLUDES NO)
 set(DOXYGEN_JAVADOC_AUTOBRIEF YES)
 set(DOXYGEN_SORT_MEMBER_DOCS NO)

@@ -4,8 +4,13 @@ find_package(rapidcheck REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)
 set(suites core execution serial kernels image features cluster regress subspace match pipeline superres detect
-           detector_training calibration gallery face photos everyday eval recipes default models real_sets io video fpga)
-if(TARGET lineament_program)
+           detector_training calibration gallery face photos everyday eval recipes default models real_sets io)
+if(WIN32)  # these need a shell, sockets or sysfs
+  list(FILTER sources EXCLUDE REGEX "/(video|linux)_test.cpp$")
+else()
+  list(APPEND suites video fpga)
+endif()
+if(TARGET lineament_program AND NOT WIN32)
   list(APPEND suites program)
   set(programs LINEAMENT_PROGRAM="$<TARGET_FILE:lineament_program>" LINEAMENT_SAMPLES="$<TARGET_FILE:samples>")
   if(TARGET video)
@@ -19,7 +24,7 @@ if(NOT TARGET lineament_cores)
   list(FILTER sources EXCLUDE REGEX /fpga/core_test.cpp$)
 endif()
 
-add_executable(lineament_tests support/main.cpp support/oracles.cpp ${sources})
+add_executable(lineament_tests support/main.cpp support/oracles.cpp support/host_stb.cpp ${sources})
 target_include_directories(lineament_tests PRIVATE .)
 target_link_libraries(lineament_tests PRIVATE lineament_methods doctest::doctest rapidcheck)
 
@@ -34,7 +39,11 @@ compile_together(images "detect|face|features|image|superres")
 compile_together(galleries "calibration|core|eval|execution|fpga|gallery|io|models|pipeline|program|recipes|serial")
 
 target_compile_options(lineament_tests PRIVATE -UNDEBUG)  # Eigen's assertions stay on
-foreach(program IN ITEMS lineament_program samples video)
+add_executable(repeat support/repeat.cpp)
+target_link_libraries(repeat PRIVATE lineament::lineament)
+target_include_directories(repeat PRIVATE ../examples)
+list(APPEND programs LINEAMENT_REPEAT="$<TARGET_FILE:repeat>")
+foreach(program IN ITEMS lineament_program samples video repeat)
   if(TARGET ${program})
     add_dependencies(lineament_tests ${program})
   endif()
@@ -45,8 +54,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   target_compile_definitions(lineament_tests PRIVATE LINEAMENT_SANITIZED)
 endif()
 find_program(LINEAMENT_MAGICK NAMES magick convert-im6.q16)
-target_compile_definitions(lineament_tests PRIVATE ${programs} ${kept_models}
-                           $<$<BOOL:${LINEAMENT_MAGICK}>:LINEAMENT_MAGICK="${LINEAMENT_MAGICK}">)
+target_compile_definitions(lineament_tests PRIVATE ${programs} ${kept_models} LINEAMENT_KEPT_IMAGES="${CMAKE_CURRENT_SOURCE_DIR}/io/images"
+                           $<$<AND:$<BOOL:${LINEAMENT_MAGICK}>,$<NOT:$<BOOL:${WIN32}>>>:LINEAMENT_MAGICK="${LINEAMENT_MAGICK}">)
 add_executable(make_models EXCLUDE_FROM_ALL models/make.cpp)
 target_link_libraries(make_models PRIVATE lineament::compiled)
 add_dependencies(extras make_models)
@@ -61,6 +70,13 @@ foreach(suite IN LISTS suites)
   endif()
   set_tests_properties(${suite} PROPERTIES LABELS suite ${if_empty} "test cases: +0 ")
 endforeach()
+
+if(TARGET lineament_program)
+  add_test(NAME first_run COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+                                  -DPROGRAM=$<TARGET_FILE:lineament_program> -DSAMPLES=$<TARGET_FILE:samples>
+                                  -P ${CMAKE_CURRENT_SOURCE_DIR}/program/first_run.cmake)
+  set_tests_properties(first_run PROPERTIES LABELS suite)
+endif()
 
 if(TARGET lineament::mpi)
   add_executable(lineament_mpi_tests mpi/mpi_test.cpp)
@@ -117,12 +133,17 @@ if(TARGET reference)
   set_tests_properties(reference PROPERTIES RESOURCE_LOCK build)
 endif()
 
+add_test(NAME compilers COMMAND_EXPAND_LISTS
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platforms/compilers.sh ${CMAKE_CXX_COMPILER}
+                 "-I$<JOIN:$<TARGET_PROPERTY:lineament_compiled,INCLUDE_DIRECTORIES>,;-I>")
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 foreach(route IN ITEMS installed subdirectory git)
   add_test(NAME package/${route} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${route}
                                          -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 endforeach()
+
+add_test(NAME package/dependencies COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/dependencies.sh)
 
 foreach(example IN LISTS lineament_examples)
   add_test(NAME example/${example} COMMAND ${example})

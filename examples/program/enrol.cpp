@@ -138,14 +138,15 @@ std::vector<std::string> enrol_in(lm::AnyRecogniser& gallery, const lm::Labelled
 
 }  // namespace
 
-Status enrol(const Arguments& arguments, const lm::Execution& policy) {
-  require_person(arguments);
-  require(!arguments.images.empty() || !arguments.vectors.empty(), "expected photos of ", arguments.person,
+Status enrol(const Arguments& typed, const lm::Execution& policy) {
+  require_person(typed);
+  require(!typed.images.empty() || !typed.vectors.empty(), "expected photos of ", typed.person,
           " after the name");
-  const lm::FileLock lock = lock_model(arguments.model);
-  const bool exists = std::filesystem::exists(arguments.model);
-  auto gallery = exists ? load_model(arguments.model)
-                        : lm::AnyRecogniser(lm::empty_gallery(alignment_for(arguments, lm::Standard::name)));
+  const lm::FileLock lock = lock_model(typed.model);
+  const bool exists = std::filesystem::exists(typed.model);
+  auto gallery = exists ? load_model(typed.model)
+                        : lm::AnyRecogniser(lm::empty_gallery(alignment_for(typed, lm::Standard::name)));
+  const Arguments arguments = with_name_in(gallery, typed);
   const auto enrol_all = [&](const auto& given) {
     return enrol_in(gallery, checked(given, gallery, arguments, policy), policy);
   };

@@ -10,6 +10,7 @@
 
 #include <lineament/face/embed.hpp>
 #include <lineament/gallery/summary.hpp>
+#include <lineament/io/names.hpp>
 
 #include "json.hpp"
 #include "messages.hpp"
@@ -102,17 +103,18 @@ void print_text(const Described& model) {
   }
   print_line("people", gallery->size());
   for (const lm::Person& person : gallery->people())
-    std::cout << "  " << person.name << " (" << count_of(person.templates(), "template", "templates")
-              << ")\n";
+    std::cout << "  " << lm::printable(person.name) << " ("
+              << count_of(person.templates(), "template", "templates") << ")\n";
 }
 
 /// As JSON, it is what `embed` would print, so `enrol --vectors` takes it.
 void print_photos(const Described& model, const Arguments& arguments) {
   if (!model.summary.gallery) throw lm::FileError(model.obstacle);
-  const std::vector<std::string> sources = model.summary.gallery->sources(arguments.person);
+  const std::string person = lm::name_in(*model.summary.gallery, arguments.person);
+  const std::vector<std::string> sources = model.summary.gallery->sources(person);
   std::vector<lm::FaceVector> vectors;
   if (model.runnable && model.runnable->model().embeddings() != nullptr)
-    vectors = lm::vectors_of(*model.runnable, arguments.person);
+    vectors = lm::vectors_of(*model.runnable, person);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     Json line{{"photo", i + 1}, {"image", sources[i]}};
     if (i < vectors.size()) line["faces"].push_back(as_json(vectors[i]));

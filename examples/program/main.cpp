@@ -17,6 +17,7 @@
 
 #include "commands.hpp"
 #include "messages.hpp"
+#include "utf8.hpp"
 
 namespace program {
 namespace {
@@ -172,10 +173,10 @@ class CommandLine {
     command->add_flag("--json", given_.json, "Print it as JSON");
   }
 
-  Status run(int count, char** words) {
+  Status run(const std::vector<std::string>& words) {
     try {
       std::vector<std::string> reversed;
-      for (int i = count - 1; i > 0; --i) {
+      for (std::size_t i = words.size(); i-- > 1;) {
         if (reversed.emplace_back(words[i]).ends_with(']')) reversed.back() += '\0';
       }
       take_words_as_typed(app_);
@@ -189,7 +190,7 @@ class CommandLine {
     }
     list_images();
     lm::ThreadPool pool = threads_ ? lm::ThreadPool(*threads_) : lm::ThreadPool();
-    given_.command_line.assign(words, words + count);
+    given_.command_line = words;
     given_.threads = pool.size();
     const Status status = chosen_(given_, lm::Threads(pool));
     require<lm::FileError>(std::cout.flush().good(), "cannot write to standard output");
@@ -295,7 +296,7 @@ class CommandLine {
 
 int main(int count, char** words) {
   try {
-    return program::CommandLine().run(count, words);
+    return program::CommandLine().run(program::use_utf8(count, words));
   } catch (const std::bad_alloc&) {
     program::say("there is not enough memory");
     return program::failed;

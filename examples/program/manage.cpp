@@ -14,12 +14,13 @@
 namespace program {
 namespace {
 
+/// The change is given the arguments with the name as the gallery spells it.
 template <class Change>
-auto edit(const std::string& model, const Change& change) {
-  const lm::FileLock lock = lock_model(model);
-  auto gallery = load_model(model);
-  auto report = change(gallery);
-  gallery.save(model);
+auto edit(const Arguments& typed, const Change& change) {
+  const lm::FileLock lock = lock_model(typed.model);
+  auto gallery = load_model(typed.model);
+  auto report = change(gallery, with_name_in(gallery, typed));
+  gallery.save(typed.model);
   return report;
 }
 
@@ -59,11 +60,17 @@ std::vector<lm::Index> places_to_forget(const lm::AnyRecogniser& gallery, const 
   return places;
 }
 
+/// It is compared with everybody else's, so that a rename can correct the case or the encoding of a name.
+std::string new_name(lm::AnyRecogniser others, const std::string& person, const std::string& typed) {
+  others.forget(person);
+  return lm::name_in(others, lm::normal_name(typed));
+}
+
 }  // namespace
 
-Status forget(const Arguments& arguments, const lm::Execution& policy) {
+Status forget(const Arguments& typed, const lm::Execution& policy) {
   std::string names;
-  const lm::Erasure report = edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
+  const lm::Erasure report = edit(typed, [&](lm::AnyRecogniser& gallery, const Arguments& arguments) {
     if (arguments.images.empty() && arguments.photo_numbers.empty()) return gallery.forget(arguments.person);
     const std::vector<lm::Index> places = places_to_forget(gallery, arguments, policy);
     const std::vector<std::string> sources = gallery.sources(arguments.person);
@@ -73,25 +80,26 @@ Status forget(const Arguments& arguments, const lm::Execution& policy) {
     return gallery.forget(arguments.person, places);
   });
   say(report.person_gone ? "erased the name and " : "erased ",
-      count_of(report.templates, "template", "templates"), " of ", arguments.person, names);
+      count_of(report.templates, "template", "templates"), " of ", typed.person, names);
   if (report.shaped_the_fit)
     say("the fitted stages still derive from their photos: train again without them to remove that");
   return done;
 }
 
-Status rename(const Arguments& arguments, const lm::Execution& /*policy*/) {
-  say(edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
-    gallery.rename(arguments.person, arguments.other_person);
-    return text("renamed ", arguments.person, " to ", arguments.other_person);
+Status rename(const Arguments& typed, const lm::Execution& /*policy*/) {
+  say(edit(typed, [&](lm::AnyRecogniser& gallery, const Arguments& arguments) {
+    gallery.rename(arguments.person, new_name(gallery, arguments.person, typed.other_person));
+    return text("renamed ", arguments.person, " to ", typed.other_person);
   }));
   return done;
 }
 
-Status merge(const Arguments& arguments, const lm::Execution& /*policy*/) {
-  say(edit(arguments.model, [&](lm::AnyRecogniser& gallery) {
-    gallery.merge(arguments.person, arguments.other_person);
-    return text("merged ", arguments.person, " into ", arguments.other_person, ", who now has ",
-                count_of(std::ssize(gallery.sources(arguments.other_person)), "photo", "photos"));
+Status merge(const Arguments& typed, const lm::Execution& /*policy*/) {
+  say(edit(typed, [&](lm::AnyRecogniser& gallery, const Arguments& arguments) {
+    const std::string into = lm::name_in(gallery, typed.other_person);
+    gallery.merge(arguments.person, into);
+    return text("merged ", arguments.person, " into ", into, ", who now has ",
+                count_of(std::ssize(gallery.sources(into)), "photo", "photos"));
   }));
   return done;
 }

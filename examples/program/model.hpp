@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include <lineament/io/names.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/recipes/any_recogniser.hpp>
 
@@ -28,6 +29,12 @@ inline void require_person(const Arguments& arguments) {
       "expected the model first and then the person's name, got the model ", arguments.person, " second");
   require(!arguments.person.ends_with('/') || !std::filesystem::is_directory(arguments.person, unknown),
           "expected the person's name before the images, got the folder ", arguments.person);
+}
+
+/// The arguments, with the person's name as the gallery spells it.
+inline Arguments with_name_in(const lm::GalleryBase& gallery, Arguments typed) {
+  typed.person = lm::name_in(gallery, typed.person);
+  return typed;
 }
 
 /// Every command that changes a model holds this from its first look at the file until its save.

@@ -36,8 +36,10 @@ Face identified(const lm::Box& box, const lm::Identification& result) {
     return members;
   };
   const auto words = [=] {
-    std::string lines = result.person.value_or(text("unknown (", describe(result.verdict), ')'));
-    for (const auto& [person, score] : result.candidates) lines += text("\n  ", score, '\t', person);
+    std::string lines =
+        lm::printable(result.person.value_or(text("unknown (", describe(result.verdict), ')')));
+    for (const auto& [person, score] : result.candidates)
+      lines += text("\n  ", score, '\t', lm::printable(person));
     return lines;
   };
   return {box, json, words, result.person.value_or("unknown"), result.person.has_value()};
@@ -83,7 +85,7 @@ Status verify(const Arguments& arguments, const lm::Execution& policy) {
   const lm::AnyRecogniser gallery = load_for_probing(arguments);
   const lm::Image face =
       read_sample(arguments.images.front(), alignment_for(arguments, gallery), finder_for(arguments), policy);
-  const lm::Verification result = gallery.verify(arguments.person, face, policy);
+  const lm::Verification result = gallery.verify(lm::name_in(gallery, arguments.person), face, policy);
   if (result) {
     std::cout << "match (score " << result.score << ")\n";
     return done;

@@ -77,7 +77,7 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
     photos[lm::canonical_name(source.people[i])].push_back(i);
   lm::Index dropped = 0;
   for (const lm::Person& person : old->people()) {
-    const std::vector<std::size_t>& own = photos[lm::canonical_name(person.name)];
+    const std::vector<std::size_t>& own = photos[lm::canonical_name(lm::normal_name(person.name))];
     const lm::Index missing = person.added == 0 ? 0 : count_missing(*old, person.name, source, own);
     require(missing == 0, '"', person.name, "\" was enrolled in ", model.string(), " with ",
             count_of(person.templates(), "photo", "photos"), " in all, but the source lacks ", missing,

@@ -63,7 +63,7 @@ class EventLog {
         text(time, time.empty() ? "" : ", ", std::fixed, std::setprecision(2), event.seen.seconds, " s");
     const bool arrives = event.kind == lm::TrackEvent::Kind::arrived;
     return text(when, ": visit ", event.track, ' ', describe(event.kind),
-                arrives ? "" : ": " + event.person.value_or("unknown"), '\n');
+                arrives ? "" : ": " + lm::printable(event.person.value_or("unknown")), '\n');
   }
 
   bool json_;

@@ -232,10 +232,10 @@ TEST_CASE("average linkage joins copies at a limit of 1, refuses bad input, and 
   CHECK_FAILS(InputError, "expected samples to fit to", lm::AverageLinkage{}.fit(Matrix<float>(4, 0)));
 
   struct StopsAtFirstSearch : lm::Serial {
-    std::stop_source* source;
+    lm::StopSource* source;
     void ran_on_host(std::int64_t /*terms*/) const { source->request_stop(); }
   };
-  std::stop_source source;
+  lm::StopSource source;
   const lm::Execution policy = lm::Execution(StopsAtFirstSearch{{}, &source}).until(source.get_token());
   CHECK_THROWS_AS(static_cast<void>(lm::average_linkage(samples, 0.5, policy)), lm::Cancelled);
 }

@@ -19,7 +19,7 @@ TEST_CASE("a pool runs each task once, also in nested loops and for several call
   const auto work = [&] {
     policy.run(20, [&](Index i) { policy.run(20, [&](Index j) { ++lm::detail::at(runs, 20 * i + j); }); });
   };
-  std::jthread other(work);
+  std::thread other(work);
   work();
   other.join();
   CHECK(std::count(runs.begin(), runs.end(), 2) == 400);
@@ -47,7 +47,7 @@ TEST_CASE("blocks cover a range once") {
 }
 
 TEST_CASE("a stop request cancels a loop") {
-  const std::stop_source source;
+  const lm::StopSource source;
   int runs = 0;
   const auto task = [&](Index i) {
     ++runs;

@@ -64,7 +64,8 @@ void use(lm::AnyRecogniser gallery) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   static const auto originals = [] {
     std::vector<Original> all(lm::BuiltInMethods::methods.begin(), lm::BuiltInMethods::methods.end());
-    for (const char* name : {"2/default", "2/default-photos"}) all.emplace_back(name);
+    for (const char* name : {"2/default", "2/default-photos", "3/default", "3/default-photos"})
+      all.emplace_back(name);
     return all;
   }();
   if (size <= sizeof(Edit)) return 0;

@@ -83,9 +83,12 @@ TEST_CASE("every pixel format gives its luma") {
     CHECK(level_of({51, 51, 51}, PixelFormat::rgb8) == level_of({51}, PixelFormat::grey8));
     CHECK(level_of({51, 51}, PixelFormat::grey16) == doctest::Approx(0.2));
     CHECK(level_of({0, 0, 0, 0x3F}, PixelFormat::grey_float) == 0.5);
-    CHECK(level_of({235}, PixelFormat::nv12) == doctest::Approx(1));
-    CHECK(level_of({3, 128}, PixelFormat::yuyv) == 0);
-    CHECK(level_of({128, 89}, PixelFormat::uyvy) == doctest::Approx(1.0 / 3));
+    CHECK(level_of({5}, PixelFormat::nv12) == doctest::Approx(5.0 / 255));
+    CHECK(level_of({250, 128}, PixelFormat::yuyv) == doctest::Approx(250.0 / 255));
+    CHECK(level_of({128, 85}, PixelFormat::uyvy) == doctest::Approx(1.0 / 3));
+    CHECK(level_of({235}, PixelFormat::nv12_limited) == doctest::Approx(1));
+    CHECK(level_of({3, 128}, PixelFormat::yuyv_limited) == 0);
+    CHECK(level_of({128, 89}, PixelFormat::uyvy_limited) == doctest::Approx(1.0 / 3));
   });
 }
 

@@ -16,7 +16,7 @@ namespace encoders {
 
 /// `space` says how to take the view's channels. An `orientation` above 0 adds an EXIF block.
 inline std::string jpeg(const lineament::ImageView& image, J_COLOR_SPACE space, int orientation = 0,
-                        bool progressive = false) {
+                        bool progressive = false, unsigned restart_interval = 0) {
   jpeg_compress_struct state{};
   jpeg_error_mgr errors{};
   state.err = jpeg_std_error(&errors);
@@ -30,6 +30,7 @@ inline std::string jpeg(const lineament::ImageView& image, J_COLOR_SPACE space, 
   state.in_color_space = space;
   jpeg_set_defaults(&state);
   jpeg_set_quality(&state, 100, TRUE);
+  state.restart_interval = restart_interval;
   if (progressive) jpeg_simple_progression(&state);
   jpeg_start_compress(&state, TRUE);
   if (orientation > 0) {

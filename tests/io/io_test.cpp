@@ -1,5 +1,13 @@
+#include <stb_image.h>
+
+#include <lineament/face/portraits.hpp>
+#include <lineament/image/orientation.hpp>
 #include <lineament/io/annotate.hpp>
+#include <lineament/io/child_process.hpp>
+#include <lineament/io/names.hpp>
+#include <lineament/io/netpbm.hpp>
 #include <lineament/io/read_faces.hpp>
+#include <lineament/recipes/standard.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
 #include "encoders.hpp"
@@ -111,12 +119,43 @@ TEST_CASE("a cut image is an error, and a damaged one never crashes") {
   }
 }
 
+TEST_CASE("a webcam's JPEG gives the pixels of a clean one") {
+  for (const bool progressive : {false, true}) {
+    const std::string clean = encoders::jpeg(spread(PixelFormat::rgb8), JCS_RGB, 0, progressive, 1);
+    std::string padded = clean;
+    for (std::size_t at = padded.size() - 2; at > clean.find("\xFF\xDA"); --at) {
+      if (padded[at] == '\xFF' && (padded[at + 1] & 0xF8) == 0xD0) padded.insert(at, 12, '\0');
+    }
+    REQUIRE(padded != clean);
+    CHECK(decode(padded) == decode(clean));
+    CHECK(decode(clean.substr(0, clean.size() - 2)) == decode(clean));
+    for (std::size_t length = 0; length + 2 < clean.size(); ++length)
+      CHECK_THROWS_AS(decode(clean.substr(0, length)), lm::FileError);
+  }
+}
+
+TEST_CASE("a host's settings for stb do not reach ours, nor ours the host's") {
+  const std::string bmp = encoders::bmp(spread(PixelFormat::rgb8));
+  stbi_set_flip_vertically_on_load(1);
+  CHECK(error_of(bmp) == 0);
+  const std::string pgm = "P5 1 2 255\nab";
+  int width = 0;
+  int height = 0;
+  stbi_uc* const theirs = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(pgm.data()),
+                                                static_cast<int>(pgm.size()), &width, &height, nullptr, 1);
+  CHECK((theirs != nullptr && theirs[0] == 'b'));
+  stbi_image_free(theirs);
+  stbi_set_flip_vertically_on_load(0);
+}
+
 TEST_CASE("a file is read by its content, and an unreadable one is named with the cause") {
   Folder folder;
   CHECK((lm::read_image(folder.write("face.jpg", lm::encode_pgm(face))) == face));
-  CHECK_FAILS(FileError, "a.png: expected a JPEG, PNG, GIF, BMP or Netpbm image, got an empty file",
-              lm::read_image(folder.write("a.png", "")));
-  CHECK_FAILS(FileError, "got WebP", lm::read_image(folder.write("b.jpg", "RIFF....WEBPVP8 ")));
+  CHECK_FAILS(
+      FileError,
+      "a.png: expected a JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP or Netpbm image, got an empty file",
+      lm::read_image(folder.write("a.png", "")));
+  CHECK_FAILS(FileError, "WebP", lm::read_image(folder.write("b.jpg", "RIFF....WEBPVP8 ")));
   CHECK_FAILS(FileError, "c.jpg: cannot open it", lm::read_image(folder / "c.jpg"));
 }
 
@@ -143,15 +182,17 @@ TEST_CASE("a folder gives its people in order, without the litter") {
   CHECK((lm::list_faces(folder.path()) == expected));
   CHECK((lm::read_faces(folder.path()).samples[0] == face));
 
+#if !defined(_WIN32)
   SUBCASE("a linked folder") {
     std::filesystem::create_directory_symlink("../Ada/trip", folder / "李/more");
     CHECK(lm::list_faces(folder.path()).size() == 4);
     std::filesystem::create_directory_symlink(".", folder / "李/loop");
     CHECK_FAILS(FileError, "symbolic links", lm::list_faces(folder.path()));
   }
+#endif
   SUBCASE("a damaged photo") {
     folder.write("Ada/2.jpg", "\xFF\xD8\xFF");
-    CHECK_FAILS(FileError, "Ada/2.jpg: cannot decode the JPEG", lm::read_faces(folder.path()));
+    CHECK_FAILS(FileError, "2.jpg: cannot decode the JPEG", lm::read_faces(folder.path()));
   }
   SUBCASE("a person with no photo") {
     folder.write("Bo/notes.txt", "");
@@ -209,6 +250,48 @@ TEST_CASE("an error in a list gives the line") {
   CHECK_FAILS(FileError, "it holds no face", read("\n"));
   CHECK_FAILS(FileError, "got an image", lm::list_faces(folder / "1.gif"));
   CHECK(read("1.gif,\"Lovelace, \"\"Ada\"\"\"\n")[0].person == "Lovelace, \"Ada\"");
+}
+
+TEST_CASE("names that read the same are one name, in any script") {
+  CHECK(lm::normal_name(" Zoe\u0308\u3000 Nguye\u0302\u0303n") == "Zo\u00EB Nguy\u1EC5n");
+  CHECK(lm::normal_name("\u1100\u1175\u11B7 \u0438\u0306") == "\uAE40 \u0439");
+  CHECK(lm::normal_name("\uFEFFA\u200Bda \u202E\u202C") == "Ada");
+  CHECK(lm::normal_name("\u0639\u200C\u0631") == "\u0639\u200C\u0631");
+  CHECK(lm::normal_name("\u200B\u3164\u200D").empty());
+  CHECK(lm::printable("a\u202Eb\u202C") == "a?b?");
+
+  Folder folder;
+  folder.write("1.gif", gif);
+  const auto read = [&](const std::string& list) { return lm::list_faces(folder.write("list.csv", list)); };
+  for (const lm::FaceFile& file : read("1.gif;Ada\n1.gif;A\u200Bda\n1.gif;A\u200Dda\n1.gif;\uFF21da\n"))
+    CHECK(file.person == "Ada");
+  CHECK(read("\xFE\xFF\0001\0.\0g\0i\0f\0;\xD8\x42\xDF\xB7"s).at(0).person == "\U00020BB7");
+  CHECK_FAILS(FileError, "cut short or damaged", read("\xFE\xFF\xD8\x42"));
+  CHECK_FAILS(FileError, "line 1: expected a name of 1", read("1.gif;\u200B\n"));
+  CHECK_FAILS(FileError, "differ only in case", read("1.gif;Émile\n1.gif;émile\n"));
+
+  auto gallery = lm::empty_gallery();
+  const std::string decomposed = "Zoe\u0308 C\u030C";  // as an earlier version took it from a folder on macOS
+  gallery.enrol(decomposed, lm::portrait(lm::testing::draw_face(1, 0)));
+  CHECK(lm::name_in(gallery, "Zo\u00EB \u010C\u200B") == decomposed);
+  CHECK(lm::name_in(gallery, "Zoe\u0301") == "Zo\u00E9");
+  CHECK_FAILS(InputError, "differ only in case", lm::name_in(gallery, "Zoë č"));
+}
+
+TEST_CASE("another program gets its arguments as they are, and its output and log come back") {
+  const std::vector<std::string> arguments{LINEAMENT_REPEAT, "李 a", "", "\"quoted\" \\\" $HOME %PATH%",
+                                           "end\\"};
+  lm::detail::ChildProcess child(arguments, false);
+  std::vector<std::string> log{arguments[0]};
+  std::string output;
+  std::array<std::uint8_t, 3> room{};
+  const auto keep = [&](std::string_view line) { log.emplace_back(line); };
+  while (const auto count = child.read(room, std::chrono::milliseconds(50), keep))
+    output.append(room.data(), room.data() + *count);
+  CHECK(child.succeeded());
+  CHECK((output == "李 a" && log == arguments));
+  CHECK(!lm::detail::ChildProcess({LINEAMENT_REPEAT}, false).succeeded());
+  CHECK_THROWS_AS(lm::detail::ChildProcess({"no-such-program"}, false), lm::detail::MissingProgram);
 }
 
 TEST_CASE("annotations stay inside the image, and a label that the font lacks becomes a number") {

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <future>
 #include <thread>
 
 #include <netinet/in.h>
@@ -92,7 +93,7 @@ class Server {
     REQUIRE(::getsockname(socket_.number(), reinterpret_cast<sockaddr*>(&place), &size) == 0);
     REQUIRE(::listen(socket_.number(), 1) == 0);
     host = "127.0.0.1:" + std::to_string(ntohs(place.sin_port));
-    thread_ = std::jthread([this, bytes = std::move(reply)] {
+    thread_ = std::async(std::launch::async, [this, bytes = std::move(reply)] {
       const int caller = ::accept4(socket_.number(), nullptr, nullptr, SOCK_CLOEXEC);
       if (caller < 0) return;
       called = true;
@@ -109,7 +110,7 @@ class Server {
 
  private:
   FileDescriptor socket_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"};
-  std::jthread thread_;
+  std::future<void> thread_;
 };
 
 }  // namespace
@@ -249,10 +250,10 @@ TEST_CASE("a stop request ends the wait for a frame, and FFmpeg ends with the vi
   const Folder folder;
   const FileDescriptor pipe = open_pipe(folder / "pipe", encoded("y4m", scenes(1)));
   {
-    std::stop_source stop;
+    lm::StopSource stop;
     lm::Video video(folder / "pipe", {.timeout = std::chrono::milliseconds::max(), .stop = stop.get_token()});
     CHECK(video.next());
-    const std::jthread stopper([&] {
+    const auto stopper = std::async(std::launch::async, [&] {
       std::this_thread::sleep_for(50ms);
       stop.request_stop();
     });

@@ -1,5 +1,6 @@
 // Run under mpirun. Each process also works out the answers alone.
 #define DOCTEST_CONFIG_IMPLEMENT
+#include <lineament/execution/threads.hpp>
 #include <lineament/mpi/shards.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
 #include <lineament/regress/ridge.hpp>
@@ -70,8 +71,31 @@ TEST_CASE("a tie across shards names nobody, and a fault on one process reaches 
   CHECK_FAILS(InputError, "one trained gallery", lm::mpi::identify(shard, photo));
 }
 
+TEST_CASE("what one process throws, all throw") {
+  const lm::mpi::Communicator processes;
+  const bool chosen = processes.rank() == 1;
+  const auto shard = lm::mpi::shard_of(lm::train(lm::Fisherfaces{}, faces::staff()));
+  lm::ThreadPool pool(2);
+  const lm::StopSource stop;
+  if (chosen) stop.request_stop();
+  const lm::Execution policy = lm::Execution(lm::Threads{pool}).until(stop.get_token());
+  CHECK_THROWS_AS(lm::mpi::identify(shard, faces::probes().samples, {}, processes, policy), lm::Cancelled);
+
+  const auto taking = [&](const auto& error) {
+    processes.share(Index{7}, [&](Index /*value*/) {
+      if (chosen) throw error;
+    });
+  };
+  CHECK_FAILS(FileError, "full", taking(lm::FileError("full")));
+  CHECK_FAILS(DeviceError, "reset", taking(lm::DeviceError("reset")));
+  CHECK_FAILS(Error, "odd", taking(std::logic_error("odd")));
+  CHECK_THROWS_AS(taking(std::bad_alloc()), std::bad_alloc);
+  CHECK(processes.gather(Index{processes.rank()}).at(1) == 1);
+}
+
 int main(int count, char** words) {
-  MPI_Init(&count, &words);
+  int provided = 0;
+  MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
   const int status = doctest::Context(count, words).run();
   MPI_Finalize();
   return status;

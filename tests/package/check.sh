@@ -30,4 +30,4 @@ esac
 cmake -S "$here" -B "$scratch/consumer" -G Ninja -DCMAKE_DISABLE_FIND_PACKAGE_JPEG=ON "$source" "$@"
 # The budget for compiling one recipe is 1.5 GiB. bench/compile.sh measures the time.
 (ulimit -v 1572864 && cmake --build "$scratch/consumer")
-"$scratch/consumer/consumer"
+ctest --test-dir "$scratch/consumer" --output-on-failure

@@ -2,6 +2,7 @@
 #include <lineament/face/train.hpp>
 #include <lineament/features/lbp.hpp>
 #include <lineament/recipes/fisherfaces.hpp>
+#include <lineament/recipes/two_d_pca.hpp>
 #include <lineament/subspace/pca.hpp>
 #include <lineament/superres/baselines.hpp>
 #include <lineament/testing/laws.hpp>
@@ -90,6 +91,16 @@ TEST_CASE("any resampler can follow a restorer, and small strangers are still re
   CHECK(faces::tally(gallery, faces::probes()).named > 0.7);
   CHECK(faces::tally(gallery, faces::reduced(faces::probes(), 8)).ranked_first > 0.7);
   CHECK(faces::tally(gallery, faces::reduced(faces::strangers(), 8)).misnamed <= 0.02);
+}
+
+TEST_CASE("distances are summed over the columns of 2DPCA, whatever their length") {
+  const auto scores = [](lm::SummedEuclidean metric) {
+    const auto recipe = lm::pipeline(lm::Resize{24, 40}, lm::TwoDPca{},
+                                     lm::EitherSign{lm::NearestNeighbour<lm::SummedEuclidean>{metric}});
+    return wide(lm::train(recipe, faces::staff(), {.calibrate = false}).score(faces::probes().samples));
+  };
+  CHECK(relative_error(scores({}), scores({40})) == 0);
+  CHECK(relative_error(scores({}), scores({64})) > 0.01);
 }
 
 TEST_CASE("a broken law reads as a failure") {

@@ -192,6 +192,15 @@ TEST_CASE_FIXTURE(Samples, "only our own outputs are replaced, and words are tak
   refuses("lineament identify m '[x]' --top 0x2", "--top");
 }
 
+TEST_CASE_FIXTURE(Samples, "a name is found however it is typed, and nothing invisible is kept") {
+  REQUIRE(run("lineament rename m synthetic-0 'Zoe\u0308\u202E\u202C'").status == 0);
+  CHECK(run("lineament info m").output == Mention{"  Zo\u00EB ("});
+  CHECK(run("lineament verify m 'Z\u200Boe\u0308' s/staff/synthetic-0/0.png").status == 0);
+  refuses("lineament enrol m 'Zo\u00CB' s/unsorted/0.png", "differ only in case");
+  refuses("lineament rename m synthetic-1 'Zo\u00CB'", "differ only in case");
+  CHECK(run("lineament rename m 'Zo\u00EB' 'Zo\u00CB' && lineament forget m 'ZoE\u0308'").status == 0);
+}
+
 TEST_CASE_FIXTURE(Samples, "watch logs each visit, and ends it when the video is cut") {
   const Run whole = run("lineament watch m s/door.y4m --json");
   CHECK(whole.status == 0);

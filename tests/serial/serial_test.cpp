@@ -1,9 +1,14 @@
 #include <csignal>
+#include <optional>
 #include <sstream>
 #include <thread>
 
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <sys/resource.h>
 #include <sys/wait.h>
+#endif
 
 #include <lineament/core/random.hpp>
 #include <lineament/execution/threads.hpp>
@@ -32,15 +37,6 @@ namespace {
 using Record = std::tuple<std::string, std::vector<Index>, lm::Matrix<float>, bool>;
 
 Record record(Index columns = 3) { return {"name", {1, -2}, lm::Random(0).normal(2, columns), true}; }
-
-/// Writes past `bytes` fail, as on a full disk, or kill the process if `handler` is the default.
-void limit_file_size(rlim_t bytes, void (*handler)(int)) {
-  rlimit limit{};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  limit.rlim_cur = std::min(bytes, limit.rlim_max);
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
-}
 
 }  // namespace
 
@@ -110,6 +106,84 @@ TEST_CASE("a bad model file is named, with the cause") {
   CHECK_FAILS(FileError, "newer lineament", lm::load<Record>(folder.write("new", bytes)));
 }
 
+TEST_CASE("saves to one file at once each leave a whole model") {
+  const Folder folder;
+  lm::ThreadPool pool(4);
+  lm::Threads(pool).for_each(100, [&](Index i) {
+    lm::save(record(1000 + i), folder / "m");
+    const auto loaded = lm::load<Record>(folder / "m");
+    CHECK((loaded == record(std::get<2>(loaded).cols())));
+  });
+  CHECK(folder.entries() == 1);
+}
+
+TEST_CASE("changes made under a file lock are never lost, from the first save on and over several") {
+  const Folder folder;
+#if defined(_WIN32)
+  const char* const alias = "COUNT";
+#else
+  const char* const alias = "link";
+  fs::create_symlink("count", folder / alias);
+#endif
+  lm::ThreadPool(4).for_each(40, [&](Index task) {
+    const fs::path path = folder / (task % 2 == 0 ? "count" : alias);
+    const lm::FileLock lock(path);
+    for (int save = 0; save < 3; ++save) lm::save(fs::exists(path) ? lm::load<Index>(path) + 1 : 1, path);
+  });
+  CHECK(lm::load<Index>(folder / "count") == 120);
+  fs::remove(folder / "link");
+  CHECK(folder.entries() == 1);
+}
+
+TEST_CASE("a save that throws leaves the old file, under a name in any script") {
+  struct Broken {
+    mutable int passes = 0;
+    void save(lm::Writer& out) const {
+      out.write(record(50'000));
+      if (++passes == 2) throw lm::FileError("broken");
+    }
+  };
+  const Folder folder;
+  const fs::path path = folder / lm::path_of("模型 نموذج 🙂");
+  lm::save(record(), path);
+  CHECK_FAILS(FileError, "模型 نموذج 🙂: broken", lm::save(Broken{}, path));
+  CHECK((lm::load<Record>(path) == record()));
+  CHECK(folder.entries() == 1);
+  CHECK(fs::directory_iterator(folder.path())->path().filename().u16string() == u"模型 نموذج 🙂");
+  CHECK_FAILS(FileError, "not an ordinary file", lm::save(record(), folder.path()));
+}
+
+#if defined(_WIN32)
+TEST_CASE("a save waits for a reader, and a lock holds for a name in any case") {
+  const Folder folder;
+  lm::save(record(), folder / "m");
+  std::ifstream reader(folder / "m");
+  std::thread closer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    reader.close();
+  });
+  lm::save(record(5), folder / "m");
+  closer.join();
+  CHECK((lm::load<Record>(folder / "m") == record(5)));
+
+  std::optional<lm::FileLock> first(std::in_place, folder / "New");
+  const lm::FileLock second(folder / "nEW", [&] { first.reset(); });
+  CHECK(!first);
+}
+#else
+namespace {
+
+/// Writes past `bytes` fail, as on a full disk, or kill the process if `handler` is the default.
+void limit_file_size(rlim_t bytes, void (*handler)(int)) {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  limit.rlim_cur = std::min(bytes, limit.rlim_max);
+  setrlimit(RLIMIT_FSIZE, &limit);
+  std::signal(SIGXFSZ, handler);
+}
+
+}  // namespace
+
 TEST_CASE("the old file survives a save that fails") {
   const Folder folder;
   lm::save(record(), folder / "m");
@@ -141,25 +215,13 @@ TEST_CASE("the old file survives a save that fails") {
   CHECK(folder.entries() == 1);  // what a crash left is gone
 }
 
-TEST_CASE("saves to one file at once each leave a whole model") {
-  const Folder folder;
-  lm::ThreadPool pool(4);
-  lm::Threads(pool).for_each(100, [&](Index i) {
-    lm::save(record(1000 + i), folder / "m");
-    const auto loaded = lm::load<Record>(folder / "m");
-    CHECK((loaded == record(std::get<2>(loaded).cols())));
-  });
-  CHECK(folder.entries() == 1);
-}
-
-TEST_CASE("saving keeps a symbolic link, and refuses what is not a file") {
+TEST_CASE("saving keeps a symbolic link") {
   const Folder folder;
   lm::save(record(), folder / "target");
   fs::create_symlink("target", folder / "link");
   lm::save(record(5), folder / "link");
   CHECK(fs::is_symlink(folder / "link"));
   CHECK(std::get<2>(lm::load<Record>(folder / "target")).cols() == 5);
-  CHECK_FAILS(FileError, "not an ordinary file", lm::save(record(), folder.path()));
 }
 
 TEST_CASE("a first save through a link writes the link's target") {
@@ -191,17 +253,7 @@ TEST_CASE("a new model is private, and one that is replaced keeps its owner and 
   CHECK((access() == before));
 }
 
-TEST_CASE("changes made under a file lock are never lost, from the first save on and over several") {
-  const Folder folder;
-  fs::create_symlink("count", folder / "link");
-  lm::ThreadPool(4).for_each(40, [&](Index task) {
-    const fs::path path = folder / (task % 2 == 0 ? "count" : "link");
-    const lm::FileLock lock(path);
-    for (int save = 0; save < 3; ++save) lm::save(fs::exists(path) ? lm::load<Index>(path) + 1 : 1, path);
-  });
-  CHECK(lm::load<Index>(folder / "count") == 120);
-  CHECK(folder.entries() == 2);
-}
+#endif
 
 TEST_SUITE_END();
 

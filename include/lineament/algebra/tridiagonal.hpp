@@ -82,8 +82,8 @@ Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal, const Vector<
   const double rounding = std::numeric_limits<double>::epsilon() * norm;
   Random random(0);
   Matrix<double> vectors(size, count);
-  for (Index j = 0, near = 0; j < count; ++j) {
-    while (values[near] - values[j] > window * norm) ++near;
+  for (Index j = 0, first_close = 0; j < count; ++j) {
+    while (values[first_close] - values[j] > window * norm) ++first_close;
     // A little off the value, equal ones are amplified alike, so that no vector drowns in those before it.
     const ShiftedTridiagonal shifted(diagonal, beside, values[j] + 64 * rounding, rounding);
     double* const vector = &vectors(0, j);
@@ -91,7 +91,7 @@ Matrix<double> tridiagonal_vectors(const Vector<double>& diagonal, const Vector<
     for (int round = 0; round < 3; ++round) {
       shifted.solve(vector);
       for (Index pass = 0; pass < (round == 2 ? 2 : 1); ++pass) {
-        for (Index i = near; i < j; ++i)
+        for (Index i = first_close; i < j; ++i)
           kernels::add_scaled(vector, -kernels::dot(&vectors(0, i), vector, size), &vectors(0, i), size);
       }
       kernels::normalise(vector, size);

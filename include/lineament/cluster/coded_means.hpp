@@ -76,11 +76,12 @@ class CodedMeans {
 
     std::vector<NearMeans> found(probes.size());
     for (Index j = 0; j < std::ssize(probes); ++j) {
-      NearMeans& near = at(found, j);
-      for (Index i = 0; i < top; ++i) near.clusters.push_back(at(clusters_, at(best, j * top + i).row));
-      near.beyond = step_ * step_ * at(best, (j + 1) * top - 1).sum + along_origin(&means_(0, at(probes, j)));
+      NearMeans& nearby = at(found, j);
+      for (Index i = 0; i < top; ++i) nearby.clusters.push_back(at(clusters_, at(best, j * top + i).row));
+      nearby.beyond =
+          step_ * step_ * at(best, (j + 1) * top - 1).sum + along_origin(&means_(0, at(probes, j)));
       // Each value's error is uniform, with a variance of step^2 / 12.
-      near.rounding = 4 * step_ * std::hypot(norm(offset(at(probes, j))), radius_) / std::sqrt(12.0);
+      nearby.rounding = 4 * step_ * std::hypot(norm(offset(at(probes, j))), radius_) / std::sqrt(12.0);
     }
     return found;
   }

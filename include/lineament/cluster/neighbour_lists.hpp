@@ -141,7 +141,7 @@ class NeighbourLists {
     return cut;
   }
 
-  void relist(Index cluster, const NearMeans& near) {
+  void relist(Index cluster, const NearMeans& nearby) {
     std::vector<Neighbour> list;
     const auto best_of = [&](const std::vector<Index>& others) {
       list.clear();
@@ -151,9 +151,9 @@ class NeighbourLists {
       }
       return keep_best(list, listed + 1);
     };
-    best_of(near.clusters);
-    double rounding = near.rounding;
-    double bound = std::max(-1.0, near.beyond + rounding);
+    best_of(nearby.clusters);
+    double rounding = nearby.rounding;
+    double bound = std::max(-1.0, nearby.beyond + rounding);
     if (active() <= most_scanned && bound > list.front().similarity - rounding) {  // too close for 8 bits
       bound = best_of(coded_.clusters());
       rounding = 0;

@@ -155,4 +155,16 @@ std::string tags_of(std::string_view separator) {
 }
 
 }  // namespace detail
+/// A fitted stage whose vectors are made of equal runs of values, such as the columns of a matrix.
+template <class Model>
+concept GivesRuns = requires(const Model model) {
+  { model.run_length() } -> std::same_as<Index>;
+};
+
+/// A matcher that compares run by run. A pipeline tells it their length, if the stage before `GivesRuns`.
+template <class Part>
+concept ReadsRuns = requires(const Part part) {
+  { part.with_runs(Index{}) } -> std::same_as<Part>;
+};
+
 }  // namespace lineament

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <lineament/core/compiler.hpp>
+
 namespace lineament {
 
 struct Error : std::runtime_error {
@@ -20,6 +22,11 @@ struct InputError : Error {
 
 /// A file or stream cannot be read or written, or does not hold what it should.
 struct FileError : Error {
+  using Error::Error;
+};
+
+/// An accelerator is missing, is not ours, or has failed.
+struct DeviceError : Error {
   using Error::Error;
 };
 
@@ -42,7 +49,7 @@ class Printable {
       : value_(&thing),
         print_([](std::ostream& out, const void* value) { out << *static_cast<const T*>(value); }) {}
 
-  [[gnu::noinline]] static std::string join(std::initializer_list<Printable> parts) {
+  LINEAMENT_NOINLINE static std::string join(std::initializer_list<Printable> parts) {
     std::ostringstream out;
     out.imbue(std::locale::classic());
     for (const Printable& part : parts) part.print_(out, part.value_);
@@ -60,7 +67,7 @@ std::string text(const Parts&... parts) {
 }
 
 template <class Exception>
-[[noreturn, gnu::cold, gnu::noinline]] void raise(std::initializer_list<Printable> parts) {
+[[noreturn]] LINEAMENT_COLD void raise(std::initializer_list<Printable> parts) {
   throw Exception(Printable::join(parts));
 }
 

@@ -6,13 +6,13 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stop_token>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/function_ref.hpp>
+#include <lineament/core/stop_token.hpp>
 #include <lineament/core/types.hpp>
 
 namespace lineament {
@@ -54,14 +54,14 @@ class Execution {
       : policy_(std::make_shared<Holder<Policy>>(std::move(policy))) {}
 
   /// The same policy, but work throws `Cancelled` soon after a stop is requested.
-  [[nodiscard]] Execution until(std::stop_token stop) const {
+  [[nodiscard]] Execution until(StopToken stop) const {
     Execution result = *this;
     if (stop.stop_possible()) result.stop_ = std::move(stop);
     return result;
   }
 
   /// Calls body(0), ..., body(count - 1).
-  [[gnu::noinline]] void run(Index count, detail::FunctionRef<void(Index)> body) const {
+  LINEAMENT_NOINLINE void run(Index count, detail::FunctionRef<void(Index)> body) const {
     const auto checked = [this, &body](Index i) {
       if (stop_.stop_requested()) throw Cancelled();
       body(i);
@@ -71,8 +71,8 @@ class Execution {
   }
 
   /// Calls body(first, length) for consecutive blocks that cover 0, ..., count - 1.
-  [[gnu::noinline]] void run_blocks(Index count, Index block,
-                                    detail::FunctionRef<void(Index, Index)> body) const {
+  LINEAMENT_NOINLINE void run_blocks(Index count, Index block,
+                                     detail::FunctionRef<void(Index, Index)> body) const {
     run(detail::ceil_div(count, block),
         [&](Index i) { body(i * block, std::min(block, count - i * block)); });
   }
@@ -156,7 +156,7 @@ class Execution {
   };
 
   std::shared_ptr<const Interface> policy_;  // null if serial
-  std::stop_token stop_;
+  StopToken stop_;
 };
 
 }  // namespace lineament

@@ -2,6 +2,8 @@
 // std::function.
 #pragma once
 
+#include <lineament/core/compiler.hpp>
+
 namespace lineament::detail {
 
 template <class Signature>

@@ -7,6 +7,8 @@
 //   LINEAMENT_FIT_INSTANCE   names one that is compiled in a second file, so that neither needs much memory
 #pragma once
 
+#include <lineament/core/compiler.hpp>
+
 #if !defined(LINEAMENT_COMPILED)
 #define LINEAMENT_FUNCTION inline
 #define LINEAMENT_DEFINITIONS 1

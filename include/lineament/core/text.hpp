@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include <lineament/core/compiler.hpp>
+
 namespace lineament {
 
 namespace detail {
@@ -58,19 +60,35 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::find(words, word) != words.end();
 }
 
-}  // namespace detail
+inline bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
 
-/// The text with "?" for each control character and each byte that is not UTF-8, safe to show on a terminal.
-inline std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
+/// The text with "?" for each byte that is not UTF-8, and each character that is unwanted.
+inline std::string masked(std::string_view text, bool (*unwanted)(char32_t)) {
+  if (is_plain_ascii(text)) return std::string(text);
   std::string result;
   while (!text.empty()) {
     const std::string_view before = text;
-    const std::optional<char32_t> code = detail::take_character(text);
+    const std::optional<char32_t> code = take_character(text);
     if (!code) text.remove_prefix(1);
-    result += code && !detail::is_control(*code) ? before.substr(0, before.size() - text.size()) : "?";
+    result += code && !unwanted(*code) ? before.substr(0, before.size() - text.size()) : "?";
   }
   return result;
+}
+
+/// Whether it is UTF-8 with no control character.
+inline bool is_plain_text(std::string_view text) { return masked(text, is_control) == text; }
+
+}  // namespace detail
+
+/// The text made safe to show on a terminal. A "?" stands for each byte that is not UTF-8, each control
+/// character, and each that would break the line or change the direction of what follows.
+inline std::string printable(std::string_view text) {
+  return detail::masked(text, [](char32_t code) {
+    return detail::is_control(code) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+  });
 }
 
 }  // namespace lineament

@@ -96,17 +96,17 @@ class FernChooser {
     const Index kind = random.below(4);
     const Index second = kind == 0   ? Channels::varying * area
                          : kind == 1 ? first / area * area + random.below(area)
-                                     : near(first, 3, kind == 2, random);
+                                     : cell_near(first, 3, kind == 2, random);
     return {static_cast<std::int32_t>(first), static_cast<std::int32_t>(second)};
   }
 
   kernels::CellTest changed(kernels::CellTest test, Random& random) const {
     std::int32_t& cell = random.below(2) == 0 ? test.first : test.second;
-    cell = static_cast<std::int32_t>(near(cell, 2, random.below(3) == 0, random));
+    cell = static_cast<std::int32_t>(cell_near(cell, 2, random.below(3) == 0, random));
     return test;
   }
 
-  Index near(Index cell, Index reach, bool any_channel, Random& random) const {
+  Index cell_near(Index cell, Index reach, bool any_channel, Random& random) const {
     const auto moved = [&](Index place) {
       return std::clamp<Index>(place + random.below(2 * reach + 1) - reach, 0, side_ - 1);
     };

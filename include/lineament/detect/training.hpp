@@ -7,12 +7,12 @@
 #include <functional>
 #include <iterator>
 #include <span>
-#include <stop_token>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <lineament/core/progress.hpp>
+#include <lineament/core/stop_token.hpp>
 #include <lineament/detect/augmentation.hpp>
 #include <lineament/detect/boosting.hpp>
 #include <lineament/detect/face_detector.hpp>
@@ -38,7 +38,7 @@ struct DetectorOptions {
 
   std::uint64_t seed = 0;
   OnProgress progress{};
-  std::stop_token stop{};
+  StopToken stop{};
 };
 
 namespace detail {

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
-#include <stop_token>
 #include <thread>
 #include <vector>
 
@@ -26,13 +25,11 @@ class ThreadPool {
   explicit ThreadPool(Index threads) {
     detail::require(threads >= 1 && threads <= max_threads, "expected 1 to ", max_threads, " threads, got ",
                     threads);
-    for (Index i = 1; i < threads; ++i) {
-      workers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
-    }
+    for (Index i = 1; i < threads; ++i) workers_.threads.emplace_back([this] { serve(); });
   }
 
   /// How many threads work on a loop, the caller included.
-  [[nodiscard]] Index size() const { return std::ssize(workers_) + 1; }
+  [[nodiscard]] Index size() const { return std::ssize(workers_.threads) + 1; }
 
   /// If tasks throw, the exception is that of the lowest index, as in a serial loop.
   void for_each(Index count, const Task& task) {
@@ -51,6 +48,21 @@ class ThreadPool {
     std::atomic<Index> next = 0;
     std::atomic<Index> end;  // lowered to the index of a task that throws
     std::exception_ptr error = nullptr;
+  };
+
+  /// Ends the threads, even if the pool could start only some of them.
+  struct Workers {
+    ThreadPool* pool;
+    std::vector<std::thread> threads{};
+
+    ~Workers() {
+      {
+        const std::scoped_lock lock(pool->mutex_);
+        pool->closed_ = true;
+      }
+      pool->offered_.notify_all();
+      for (std::thread& thread : threads) thread.join();
+    }
   };
 
   /// Loops tend to come in runs, and a thread that has gone to sleep is slow to wake.
@@ -96,10 +108,11 @@ class ThreadPool {
     }
   }
 
-  void serve(const std::stop_token& stop) {
+  void serve() {
     std::unique_lock lock(mutex_);
-    std::size_t served = 0;
-    while (offered_.wait(lock, stop, [&] { return open_ != nullptr && offers_ != served; })) {
+    for (std::size_t served = 0;;) {
+      offered_.wait(lock, [&] { return closed_ || (open_ != nullptr && offers_ != served); });
+      if (closed_) return;
       served = offers_;
       Loop& loop = *open_;
       ++helpers_;
@@ -112,13 +125,14 @@ class ThreadPool {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any offered_;
+  std::condition_variable offered_;
   std::condition_variable idle_;
   bool taken_ = false;
+  bool closed_ = false;
   Loop* open_ = nullptr;
   std::atomic<std::size_t> offers_ = 0;
   std::atomic<Index> helpers_ = 0;
-  std::vector<std::jthread> workers_;  // last, so that they are joined before the rest is destroyed
+  Workers workers_{this};  // last, so that they are joined before the rest is destroyed
 };
 
 /// Runs loops on a pool, which must outlive the call.

@@ -60,7 +60,7 @@ struct BlockSvd {
         Scalar* const block = panels.row(number++);
         const auto copy = [&](Index height, Index width) {
           for (Index y = 0; y < height; ++y) {
-#pragma GCC unroll 8
+            LINEAMENT_UNROLL(8)
             for (Index x = 0; x < width; ++x) block[(y * side + x) * step] = image(top + y, left + x);
           }
         };

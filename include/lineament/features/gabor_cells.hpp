@@ -107,7 +107,7 @@ class GaborCells {
     std::array<Tap, reach> taps;
 
     LINEAMENT_KERNEL explicit Wave(const float* from) {
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (Index i = 0; i < reach; ++i) {
         kernels::load(detail::at(taps, i).even, from + 2 * i * channels);
         kernels::load(detail::at(taps, i).odd, from + (2 * i + 1) * channels);
@@ -124,7 +124,7 @@ class GaborCells {
     for (Index x = 0; x < width; ++x) {
       Values real = {};
       Values imaginary = {};
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (Index i = 0; i < reach; ++i) {
         Values below;
         Values above;
@@ -149,7 +149,7 @@ class GaborCells {
       Values even_imaginary = {};
       Values odd_real = {};
       Values odd_imaginary = {};
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (Index i = 0; i < reach; ++i) {
         const auto add = [&](Values& even, Values& odd, const float* right, const float* left)
                              LINEAMENT_KERNEL {

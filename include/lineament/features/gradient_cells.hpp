@@ -42,7 +42,7 @@ struct GradientCells {
       add_two_rows(&image(2 * y + 1, 1), image.cols(), planar);
       kernels::dispatch([columns, from = planar.data(), to = &result(y, 0)]() LINEAMENT_KERNEL {
         kernels::repeatable_loop<16>(columns, [=](Index x) LINEAMENT_KERNEL {
-#pragma GCC unroll 8
+          LINEAMENT_UNROLL(8)
           for (Index k = 0; k < channels; ++k)
             to[channels * x + k] = from[2 * (k * columns + x)] + from[2 * (k * columns + x) + 1];
         });
@@ -69,7 +69,7 @@ struct GradientCells {
         };
         const auto upper = amounts(first + i);
         const auto lower = amounts(first + i + stride);
-#pragma GCC unroll 8
+        LINEAMENT_UNROLL(8)
         for (std::size_t k = 0; k < channels; ++k)
           out[static_cast<Index>(k) * width + i] = upper[k] + lower[k];
       });

@@ -76,8 +76,8 @@ struct LbpHistograms {
   template <class Scalar>
   static Plane<std::uint8_t> codes(const Plane<Scalar>& image, Index radius) {
     const double diagonal = static_cast<double>(radius) / std::numbers::sqrt2;
-    const auto near = static_cast<Index>(diagonal);
-    const auto t = static_cast<Scalar>(diagonal - static_cast<double>(near));
+    const auto whole = static_cast<Index>(diagonal);
+    const auto t = static_cast<Scalar>(diagonal - static_cast<double>(whole));
     constexpr auto tie = static_cast<Scalar>(1e-5);  // so that rounding cannot make a flat patch a pattern
 
     // Rows run on into each other, margins and all, to give the vector loop one long stretch.
@@ -89,7 +89,7 @@ struct LbpHistograms {
         const Scalar level = *pixel - tie;
         const auto straight = [=](Index step) LINEAMENT_KERNEL { return int{pixel[radius * step] >= level}; };
         const auto slanted = [=](Index x, Index y) LINEAMENT_KERNEL {
-          const Scalar* corner = pixel + near * (x + y);
+          const Scalar* corner = pixel + whole * (x + y);
           return int{(1 - t) * (1 - t) * corner[0] + t * (1 - t) * (corner[x] + corner[y]) +
                          t * t * corner[x + y] >=
                      level};

@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 #include <lineament/fpga/device.hpp>
-#include <lineament/serial/files.hpp>
+#include <lineament/serial/posix.hpp>
 
 namespace lineament::fpga {
 

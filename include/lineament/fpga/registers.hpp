@@ -10,11 +10,6 @@
 
 namespace lineament {
 
-/// An accelerator is missing, is not ours, or has failed.
-struct DeviceError : Error {
-  using Error::Error;
-};
-
 namespace fpga {
 
 /// The value of one register.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -16,25 +15,6 @@
 
 namespace lineament {
 
-namespace detail {
-
-/// A Latin letter with an accent as its base and a combining accent, as macOS spells it in file
-/// names.
-inline std::optional<std::string> decomposed(char32_t code) {
-  constexpr std::string_view bases =  // from U+00C0
-      "AAAAAA-CEEEEIIII-NOOOOO--UUUUY--aaaaaa-ceeeeiiii-nooooo--uuuuy-y"
-      "AaAaAaCcCcCcCcDd--EeEeEeEeEeGgGgGgGgHh--IiIiIiIiI---JjKk-LlLlLl-"
-      "---NnNnNn---OoOoOo--RrRrRrSsSsSsSsTtTt--UuUuUuUuUuUuWwYyYZzZzZz-";
-  constexpr std::string_view accents =  // '0' is U+0300
-      "01238:-W01280128-301238--01281--01238:-W01280128-301238--01281-8"
-      "4466XX112277<<<<--446677XX<<226677WW22--334466XX7---22WW-11WW<<-"
-      "---11WW<<---4466;;--11WW<<1122WW<<WW<<--334466::;;XX222281177<<-";
-  if (code - 0xC0 >= bases.size() || bases[code - 0xC0] == '-') return std::nullopt;
-  return std::string{bases[code - 0xC0], '\xCC', static_cast<char>(0x80 + accents[code - 0xC0] - '0')};
-}
-
-}  // namespace detail
-
 /// The longest name.
 inline constexpr std::size_t max_name_bytes = 1024;
 
@@ -42,14 +22,14 @@ inline constexpr std::size_t max_name_bytes = 1024;
 inline void require_name(std::string_view name) {
   detail::require(!name.empty() && name.size() <= max_name_bytes, "expected a name of 1 to ", max_name_bytes,
                   " bytes, got ", name.size());
-  const std::string shown = printable(name);
-  detail::require(shown == name, "expected a name in UTF-8 with no control characters, got \"", shown, '"');
+  if (!detail::is_plain_text(name))
+    detail::fail("expected a name in UTF-8 with no control characters, got \"", printable(name), '"');
   detail::require(detail::trimmed(name) == name, "expected a name with no space at either end, got \"", name,
                   '"');
 }
 
-/// The same for names that read the same. Accents are split from Latin letters, wide letters become usual
-/// ones, and a run of spaces becomes one plain space.
+/// The same for names that a gallery takes for one: wide Latin letters become usual ones, and a run of spaces
+/// becomes one plain space. What takes Unicode's tables is left to `normal_name`.
 LINEAMENT_FUNCTION std::string canonical_name(std::string_view text);
 
 namespace detail {
@@ -74,25 +54,32 @@ class Numbering {
 /// The first spelling of each name stands for the rest.
 class Spellings {
  public:
+  /// Spellings with one key are of one name.
+  explicit Spellings(std::string (*key)(std::string_view) = &canonical_name) : key_(key) {}
+
   std::string operator()(const std::string& name) {
-    const Index number = numbers_(canonical_name(name));
+    const Index number = numbers_(key_(name));
     if (number == std::ssize(first_)) first_.push_back(name);
     return at(first_, number);
   }
 
  private:
+  std::string (*key_)(std::string_view);
   Numbering numbers_;
   std::vector<std::string> first_;
 };
 
 /// "ada  L" beside "Ada L" is more likely a slip than a second person, and would be taken for a stranger.
+[[noreturn]] inline void refuse_alike(std::string_view one, std::string_view other) {
+  fail("the names \"", one, "\" and \"", other,
+       "\" differ only in case, spacing, encoding or a full stop: make them the same, or clearly different");
+}
+
 inline void require_distinct_names(const std::vector<std::string>& names) {
   Numbering numbers;
   for (Index i = 0; i < std::ssize(names); ++i) {
-    const Index first = numbers(folded(at(names, i)));
-    require(
-        first == i, "the names \"", at(names, first), "\" and \"", at(names, i),
-        "\" differ only in case, spacing, encoding or a full stop: make them the same, or clearly different");
+    if (const Index first = numbers(folded(at(names, i))); first != i)
+      refuse_alike(at(names, first), at(names, i));
   }
 }
 
@@ -110,9 +97,6 @@ std::string canonical_name(std::string_view text) {
     if (code == ' ' || code == 0xA0) {
       result += ' ';
       text = detail::trimmed(rest);
-    } else if (const std::optional<std::string> letter = detail::decomposed(code)) {
-      result += *letter;
-      text = rest;
     } else if (code >= 0xFF01 && code <= 0xFF5E) {
       result += static_cast<char>(code - 0xFEE0);
       text = rest;

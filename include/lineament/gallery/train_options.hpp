@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <stop_token>
 
 #include <lineament/calibration/evidence.hpp>
 #include <lineament/core/progress.hpp>
+#include <lineament/core/stop_token.hpp>
 
 namespace lineament {
 
@@ -26,7 +26,7 @@ struct TrainOptions {
   /// Hears of each sample that is left out.
   OnNote notify{};
   /// Training throws `Cancelled` soon after a stop is requested.
-  std::stop_token stop{};
+  StopToken stop{};
   /// Your own threshold, in place of a calibration and its rate. The default method takes none.
   std::optional<double> threshold{};
   /// Whether the default method leaves out photos that seem to show somebody else, and tells of other doubts.

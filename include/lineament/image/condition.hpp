@@ -95,8 +95,8 @@ Image degraded(const ImageView& image, Condition condition, bool keep_size, Rand
   // show that.
   const bool sharpest = condition == Condition::side_20 && random.below(2) == 0;
   const Index side = sharpest ? least_sides[Condition::clear] - 1 : least_sides[condition];
-  const Plane<float> small = resampled(to_grey(image), {side, side});
-  return to_image(keep_size ? resampled(small, image.size()) : small);
+  const Plane<float> shrunk = resampled(to_grey(image), {side, side});
+  return to_image(keep_size ? resampled(shrunk, image.size()) : shrunk);
 }
 #endif
 

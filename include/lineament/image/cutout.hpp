@@ -84,15 +84,19 @@ class Cutout {
     const auto mix = [](Values& a, const Values& b, const int* shares) LINEAMENT_KERNEL {
       kernels::Pack<int, lanes> share;
       kernels::load(share, shares);
-      a += __builtin_convertvector(share, Values) * (b - a) * (1.0F / one);
+      Values weight;
+      kernels::convert(weight, share);
+      a += weight * (b - a) * (1.0F / one);
     };
     const auto across = [&](Values& left, const float* row) LINEAMENT_KERNEL {
       Values first;
       Values second;
       fetch_pairs(first, row, corners, std::make_index_sequence<sizeof...(I) / 2>{});
       fetch_pairs(second, row, corners + lanes / 2, std::make_index_sequence<sizeof...(I) / 2>{});
-      left = __builtin_shufflevector(first, second, (2 * I)...);
-      mix(left, __builtin_shufflevector(first, second, (2 * I + 1)...), rights);
+      Values right;
+      kernels::shuffle<(2 * I)...>(left, first, second);
+      kernels::shuffle<(2 * I + 1)...>(right, first, second);
+      mix(left, right, rights);
     };
     Values upper;
     Values lower;
@@ -110,7 +114,7 @@ class Cutout {
       kernels::load(both, row + corners[i]);
       return both;
     };
-    pairs = reinterpret_cast<Values>(kernels::Pack<double, int{sizeof...(I)}>{pair(I)...});
+    pairs = LINEAMENT_AS<Values>(kernels::Pack<double, int{sizeof...(I)}>{pair(I)...});
   }
 
   [[nodiscard]] LINEAMENT_FUNCTION Plane<float> sample(Line u, Line v, Size size) const;

@@ -45,13 +45,17 @@ struct ColourPixel {
 template <class Word>
 struct VideoPixel {
   static constexpr Index bytes = sizeof(Word);
-  static constexpr int white = 235 - 16;
 
-  int shift = 0;
+  explicit VideoPixel(bool limited, int bits_up = 0)
+      : black(limited ? 16 : 0), white(limited ? 235 - 16 : 255), shift(bits_up) {}
 
   [[nodiscard]] LINEAMENT_KERNEL int level(const std::uint8_t* pixel) const {
-    return std::clamp((GreyPixel<Word, 0>::level(pixel) >> shift & 0xFF) - 16, 0, white);
+    return std::min(std::max((GreyPixel<Word, 0>::level(pixel) >> shift & 0xFF) - black, 0), int{white});
   }
+
+  int black;
+  int white;
+  int shift;
 };
 
 template <class Visit>
@@ -70,10 +74,14 @@ auto with_pixel_reader(PixelFormat format, const Visit& visit) {
     case PixelFormat::bgra8:
       return visit(ColourPixel<4>(format == PixelFormat::rgba8));
     case PixelFormat::nv12:
-      return visit(VideoPixel<std::uint8_t>{});
+    case PixelFormat::nv12_limited:
+      return visit(VideoPixel<std::uint8_t>(format != PixelFormat::nv12));
     case PixelFormat::yuyv:
+    case PixelFormat::yuyv_limited:
+      return visit(VideoPixel<std::uint16_t>(format != PixelFormat::yuyv));
     case PixelFormat::uyvy:
-      return visit(VideoPixel<std::uint16_t>{format == PixelFormat::uyvy ? 8 : 0});
+    case PixelFormat::uyvy_limited:
+      return visit(VideoPixel<std::uint16_t>(format != PixelFormat::uyvy, 8));
   }
   fail("expected a pixel format, got number ", static_cast<int>(format));
 }
@@ -91,8 +99,9 @@ Plane<Scalar> to_grey(const ImageView& image) {
   const Index lines = packed ? 1 : grey.rows();
   const Index length = grey.size() / lines;
   detail::with_pixel_reader(image.format(), [&]<class Pixel>(Pixel reader) {
-    const auto convert = [reader](const std::uint8_t* from, Scalar* to, Index x) LINEAMENT_KERNEL {
-      to[x] = static_cast<Scalar>(reader.level(from + x * Pixel::bytes)) * (Scalar{1} / Pixel::white);
+    const Scalar step = 1 / static_cast<Scalar>(reader.white);
+    const auto convert = [reader, step](const std::uint8_t* from, Scalar* to, Index x) LINEAMENT_KERNEL {
+      to[x] = static_cast<Scalar>(reader.level(from + x * Pixel::bytes)) * step;
     };
     constexpr Index width = 32;
     if (length < width) {

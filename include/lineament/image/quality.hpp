@@ -19,7 +19,7 @@ inline bool is_blank(const ImageView& image) {
         const auto level = reader.level(image.row(y) + x * Pixel::bytes);
         darkest = std::min(darkest, level);
         lightest = std::max(lightest, level);
-        if (static_cast<double>(lightest - darkest) > 0.01 * Pixel::white) return false;
+        if (static_cast<double>(lightest - darkest) > 0.01 * reader.white) return false;
       }
     }
     return true;

@@ -10,7 +10,7 @@
 
 namespace lineament {
 
-/// Alpha is ignored. The camera formats hold video-range luma, 16 to 235; only that is read.
+/// Alpha is ignored. Of the camera formats, only the luma is read.
 enum class PixelFormat {
   grey8,
   grey16,      // in the processor's byte order
@@ -22,6 +22,9 @@ enum class PixelFormat {
   nv12,  // or NV21 or I420: whatever begins with a plane of luma
   yuyv,
   uyvy,
+  nv12_limited,  // these have black at 16 and white at 235, and what lies outside is clipped
+  yuyv_limited,
+  uyvy_limited,
 };
 
 /// For `nv12`, of the luma plane.
@@ -29,10 +32,13 @@ constexpr Index bytes_per_pixel(PixelFormat format) {
   switch (format) {
     case PixelFormat::grey8:
     case PixelFormat::nv12:
+    case PixelFormat::nv12_limited:
       return 1;
     case PixelFormat::grey16:
     case PixelFormat::yuyv:
     case PixelFormat::uyvy:
+    case PixelFormat::yuyv_limited:
+    case PixelFormat::uyvy_limited:
       return 2;
     case PixelFormat::rgb8:
     case PixelFormat::bgr8:

@@ -14,9 +14,9 @@
 #include <stb_easy_font.h>
 
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/names.hpp>
 #include <lineament/image/colour.hpp>
 #include <lineament/image/geometry.hpp>
+#include <lineament/io/names.hpp>
 
 namespace lineament {
 
@@ -32,13 +32,13 @@ namespace detail {
 /// The font has only ASCII. Latin letters lose their accents, and other scripts give nothing.
 inline std::optional<std::string> in_ascii(std::string_view label) {
   constexpr std::u32string_view whole_letters =
-      U"ÆÐØÞßæðøþĐđĦħıĲĳĸĿŀŁłŉŊŋŒœŦŧſ";  // which `canonical_name` leaves
-  constexpr std::string_view nearest = "ADOPsadopDdHhiIikLlLlnNnOoTts";
-  const std::string spelled = canonical_name(label);
+      U"\u00C6\u00D0\u00D8\u00DE\u00DF\u00E6\u00F0\u00F8\u00FE\u0110\u0111\u0126\u0127"
+      U"\u0131\u0138\u0141\u0142\u014A\u014B\u0152\u0153\u0166\u0167";  // which Unicode does not take apart
+  constexpr std::string_view nearest = "ADOPsadopDdHhikLlNnOoTt";
+  const std::string spelled = mapped(name_key(label), UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
   std::string ascii;
   for (std::string_view text = spelled; !text.empty();) {
     const char32_t code = take_character(text).value_or(0);
-    if (code >= 0x300 && code < 0x370) continue;  // a combining accent
     const bool plain = code >= ' ' && code <= '~';
     const std::size_t letter = whole_letters.find(code);
     if (!plain && letter == std::u32string_view::npos) return std::nullopt;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -13,8 +14,9 @@ namespace lineament::detail {
 
 inline constexpr std::string_view exif_header{"Exif\0\0", 6};
 
-/// `block` begins with `exif_header`. As in viewers, a missing or senseless tag leaves the image as stored.
-inline Image apply_exif(Image stored, std::string_view block) {
+/// `tags` may begin with `exif_header`. As in viewers, a missing or senseless tag leaves the image as stored.
+inline Image apply_exif(Image stored, std::string_view tags) {
+  const std::string block = std::string(tags.starts_with(exif_header) ? "" : exif_header).append(tags);
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
       exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
                               static_cast<unsigned>(block.size())),

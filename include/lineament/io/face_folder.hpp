@@ -9,10 +9,11 @@
 #include <vector>
 
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/names.hpp>
 #include <lineament/io/face_file.hpp>
+#include <lineament/io/names.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/serial/files.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament::detail {
 
@@ -20,13 +21,13 @@ namespace lineament::detail {
 inline std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder) {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    std::string name = entry.path().filename().string();
+    std::string name = utf8_of(entry.path().filename());
     if (!name.starts_with('.') && !is_one_of(name, {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found"}))
       names.push_back(std::move(name));
   }
   std::sort(names.begin(), names.end());
   std::vector<std::filesystem::path> entries(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) entries[i] = folder / names[i];
+  for (std::size_t i = 0; i < names.size(); ++i) entries[i] = folder / path_of(names[i]);
   return entries;
 }
 
@@ -47,15 +48,15 @@ inline std::vector<FaceFile> list_folder(const std::filesystem::path& folder, Un
   std::vector<FaceFile> files;
   for (const auto& entry : visible_entries(folder)) {
     if (std::filesystem::is_directory(entry)) {
-      const std::string person(trimmed(entry.filename().string()));
+      const std::string person = normal_name(trimmed(utf8_of(entry.filename())));
       const std::size_t before = files.size();
       require_name(person);
       add_images_under(entry, person, files);
       if (files.size() == before) missing(text("the folder of \"", person, "\" holds no image"));
     } else if (is_meant_as_image(entry)) {
       require(unnamed == Unnamed::separate_person, "expected one folder per person, but ",
-              printable(entry.filename().string()), " is in none");
-      files.push_back({entry, entry.string()});
+              printable(utf8_of(entry.filename())), " is in none");
+      files.push_back({entry, utf8_of(entry)});
     }
   }
   return files;

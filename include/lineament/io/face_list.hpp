@@ -13,12 +13,13 @@
 #include <vector>
 
 #include <lineament/core/text.hpp>
-#include <lineament/gallery/names.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/image_formats.hpp>
+#include <lineament/io/names.hpp>
 #include <lineament/io/table.hpp>
 #include <lineament/serial/files.hpp>
 #include <lineament/serial/model_file.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament::detail {
 
@@ -67,15 +68,15 @@ struct ListColumns {
 /// Backslashes separate folders, unless a file has them in its name.
 inline std::filesystem::path located(const std::filesystem::path& base, std::string path) {
   std::error_code unknown;
-  if (path.find('\\') != std::string::npos && !std::filesystem::exists(base / path, unknown))
+  if (path.find('\\') != std::string::npos && !std::filesystem::exists(base / path_of(path), unknown))
     std::ranges::replace(path, '\\', '/');
-  return base / path;
+  return base / path_of(path);
 }
 
 inline FaceFile list_entry(const Row& row, ListColumns columns, const std::filesystem::path& base,
                            Unnamed unnamed) {
   for (const std::string& field : row.fields) {
-    require(printable(field) == field, "expected UTF-8 text with no control character, got \"",
+    require(is_plain_text(field), "expected UTF-8 text with no control character, got \"",
             printable(field.substr(0, 80)), "\": save the list as UTF-8");
   }
   const bool named = columns.person < row.fields.size();
@@ -86,9 +87,11 @@ inline FaceFile list_entry(const Row& row, ListColumns columns, const std::files
 
   const std::string& given = row.fields[columns.path];
   const std::filesystem::path path = located(base, given);
-  require(!given.empty(), "there is no file ", path.string());
-  if (named) require_name(row.fields[columns.person]);
-  return {path, named ? row.fields[columns.person] : given};
+  require(!given.empty(), "there is no file ", utf8_of(path));
+  if (!named) return {path, given};
+  std::string person = normal_name(row.fields[columns.person]);
+  require_name(person);
+  return {path, std::move(person)};
 }
 
 /// What a spreadsheet leaves where a formula failed would pass for a comment, or for a name.
@@ -165,7 +168,7 @@ inline std::vector<FaceFile> list_lines(const std::filesystem::path& list, Unnam
     const std::optional<FaceFile> file = blaming(line, [&] { return reader.take(row); });
     if (!file) return;
     if (std::error_code unknown; std::filesystem::exists(file->path, unknown)) return files.push_back(*file);
-    missing(text(line, ": there is no file ", file->path.string(),
+    missing(text(line, ": there is no file ", utf8_of(file->path),
                  row.line == 1 ? ". If this is a header row, title the columns path and person" : ""));
   });
   return files;

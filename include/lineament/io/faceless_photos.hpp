@@ -8,6 +8,7 @@
 #include <lineament/eval/naming.hpp>
 #include <lineament/face/faces.hpp>
 #include <lineament/io/face_file.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament {
 
@@ -16,7 +17,7 @@ inline std::vector<FacelessPhoto> faceless_photos(const std::vector<FaceFile>& f
   const std::unordered_set<std::string> kept(faces.sources.begin(), faces.sources.end());
   std::vector<FacelessPhoto> photos;
   for (const auto& [path, person] : files) {
-    if (!kept.contains(path.string())) photos.push_back({path.string(), person});
+    if (!kept.contains(utf8_of(path))) photos.push_back({utf8_of(path), person});
   }
   return photos;
 }

@@ -7,9 +7,8 @@
 #include <memory>
 #include <string_view>
 
-#include <stb_image.h>
-
 #include <lineament/image/view.hpp>
+#include <lineament/io/stb.hpp>
 
 namespace lineament::detail {
 
@@ -33,7 +32,7 @@ struct StbInput {
 
   static int at_end(void* user) { return static_cast<int>(of(user).rest.empty()); }
 
-  static constexpr stbi_io_callbacks callbacks{&read, &skip, &at_end};
+  static constexpr stb::stbi_io_callbacks callbacks{&read, &skip, &at_end};
 };
 
 inline Image decode_gif_or_bmp(std::string_view bytes) {
@@ -41,7 +40,7 @@ inline Image decode_gif_or_bmp(std::string_view bytes) {
   int width = 0;
   int height = 0;
   StbInput header{bytes};
-  if (stbi_info_from_callbacks(&StbInput::callbacks, &header, &width, &height, nullptr) != 0) {
+  if (stb::stbi_info_from_callbacks(&StbInput::callbacks, &header, &width, &height, nullptr) != 0) {
     const Size size{width, std::abs(Index{height})};
     require_image_size(size);
     require(bytes.starts_with("GIF") || size.area() / 8 <= std::ssize(bytes),
@@ -49,11 +48,13 @@ inline Image decode_gif_or_bmp(std::string_view bytes) {
   }
 
   StbInput input{bytes};
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_callbacks(&StbInput::callbacks, &input, &width, &height, nullptr, 3), &stbi_image_free);
+  const std::unique_ptr<stb::stbi_uc, decltype(&stb::stbi_image_free)> pixels(
+      stb::stbi_load_from_callbacks(&StbInput::callbacks, &input, &width, &height, nullptr, 3),
+      &stb::stbi_image_free);
   require(!input.overrun, "cannot decode the ", kind, ": the image is cut short");
   if (!pixels)
-    fail("cannot decode the ", kind, ": ", stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
+    fail("cannot decode the ", kind, ": ",
+         stb::stbi_failure_reason() ? stb::stbi_failure_reason() : "it is damaged");
   return Image(ImageView(pixels.get(), {width, height}, PixelFormat::rgb8));
 }
 

@@ -63,11 +63,11 @@ inline std::string thumbnail(const Faces& faces, Index sample, Index most) {
   const Image& face = at(faces.samples, sample);
   const Index longer = std::max(face.size().width, face.size().height);
   const auto shown = [&](Index side) { return std::max<Index>(side * std::min(longer, most) / longer, 1); };
-  const Image small =
+  const Image shrunk =
       to_image(resampled(to_grey(face), {shown(face.size().width), shown(face.size().height)}));
   return text("<img alt=\"", escaped(at(faces.people, sample)), "\" title=\"",
               escaped(source_of(faces, sample)), R"(" src="data:image/png;base64,)",
-              base64(encode_png(small)), "\">");
+              base64(encode_png(shrunk)), "\">");
 }
 
 /// A percentage over its interval.

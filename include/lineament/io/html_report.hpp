@@ -13,6 +13,7 @@
 #include <lineament/io/html_run.hpp>
 #include <lineament/io/html_scores.hpp>
 #include <lineament/serial/files.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament {
 namespace detail {
@@ -98,13 +99,13 @@ inline std::string html_report(std::span<const Evaluation> results, const Faces&
 /// other file, and can be caught before a long evaluation.
 inline void require_report_path(const std::filesystem::path& path) {
   const std::filesystem::path whole = std::filesystem::absolute(path);
-  detail::require(detail::is_one_of(detail::lower_case(whole.extension().string()), {".html", ".htm"}) &&
+  detail::require(detail::is_one_of(detail::lower_case(utf8_of(whole.extension())), {".html", ".htm"}) &&
                       std::filesystem::is_directory(whole.parent_path()) &&
                       !std::filesystem::is_directory(whole),
-                  "expected a report whose name ends in .html, in a folder that exists, got ", path.string());
+                  "expected a report whose name ends in .html, in a folder that exists, got ", utf8_of(path));
   detail::require(!std::filesystem::exists(whole) || std::filesystem::is_empty(whole) ||
                       detail::has_at(whole, 0, detail::page_mark),
-                  path.string(),
+                  utf8_of(path),
                   " exists and is not an earlier report: choose another name, or remove it first");
 }
 

@@ -10,11 +10,35 @@
 #include <lineament/io/netpbm.hpp>
 #include <lineament/io/png.hpp>
 
+// The target lineament::io defines these for the libraries that it finds.
+#if defined(LINEAMENT_WITH_HEIF)
+#include <lineament/io/heif.hpp>
+#endif
+#if defined(LINEAMENT_WITH_TIFF)
+#include <lineament/io/tiff.hpp>
+#endif
+#if defined(LINEAMENT_WITH_WEBP)
+#include <lineament/io/webp.hpp>
+#endif
+
 namespace lineament::detail {
+
+using Decoder = Image (*)(std::string_view);
+
+#if !defined(LINEAMENT_WITH_HEIF)
+inline constexpr Decoder decode_heif = nullptr;
+#endif
+#if !defined(LINEAMENT_WITH_TIFF)
+inline constexpr Decoder decode_tiff = nullptr;
+#endif
+#if !defined(LINEAMENT_WITH_WEBP)
+inline constexpr Decoder decode_webp = nullptr;
+#endif
 
 struct ImageFormat {
   std::string_view name;
-  Image (*decode)(std::string_view) = nullptr;  // null for a format that is known but not read
+  Decoder decode = nullptr;  // null if the library is missing
+  std::string_view library{};
 };
 
 inline std::string_view as_text(std::span<const std::byte> bytes) {
@@ -35,18 +59,22 @@ inline ImageFormat sniff(std::string_view start) {
       " \t\r\n#"sv.find(start[2]) != std::string_view::npos) {
     return {"Netpbm", &decode_netpbm};
   }
-  if (has(0, "RIFF") && has(8, "WEBP")) return {"WebP"};
-  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv)) return {"TIFF"};
-  if (has(4, "ftyphei") || has(4, "ftypmif1")) return {"HEIC"};
-  if (has(4, "ftypavi")) return {"AVIF"};
+  if (has(0, "RIFF") && has(8, "WEBP")) return {"WebP", decode_webp, "libwebp"};
+  for (const std::string_view signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (has(0, signature)) return {"TIFF", decode_tiff, "libtiff 4.5"};
+  }
+  if (has(4, "ftypavi")) return {"AVIF", decode_heif, "libheif"};
+  if (has(4, "ftyphei") || has(4, "ftypmif1")) return {"HEIC", decode_heif, "libheif"};
   return {};
 }
 
 inline ImageFormat require_readable(std::string_view start) {
   const ImageFormat format = sniff(start);
-  const std::string_view other = start.empty() ? "an empty file" : "something else";
-  require<FileError>(format.decode != nullptr, "expected a JPEG, PNG, GIF, BMP or Netpbm image, got ",
-                     format.name.empty() ? other : format.name);
+  require<FileError>(!format.name.empty(),
+                     "expected a JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP or Netpbm image, got ",
+                     start.empty() ? "an empty file" : "something else");
+  require<FileError>(format.decode != nullptr, "reading ", format.name, " needs ", format.library,
+                     ", which this program was built without");
   return format;
 }
 

@@ -1,6 +1,7 @@
 // JPEG, through libjpeg.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdint>
@@ -52,6 +53,7 @@ class JpegReader {
         jpeg_read_scanlines(&state_, &row, 1);
       }
     });
+    require(!lacks_end_ || has_every_scan(), "cannot decode the JPEG: it is cut short");
     if (channels == 4) image = from_inks(image);
     for (jpeg_saved_marker_ptr marker = state_.marker_list; marker != nullptr; marker = marker->next) {
       const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
@@ -70,18 +72,39 @@ class JpegReader {
 
   [[noreturn]] static void stop(j_common_ptr state) {
     auto& reader = *static_cast<JpegReader*>(state->client_data);
+    if (reader.lacks_end_) state->err->msg_code = JWRN_JPEG_EOF;  // the cause of whatever followed
     state->err->format_message(state, reader.message_.data());
     std::longjmp(reader.landing_, 1);
   }
 
-  /// For a cut or corrupt file libjpeg only warns, and makes up the rest. A few warnings are harmless.
+  /// For a cut or corrupt file libjpeg only warns, and makes up the rest. A few warnings are harmless. The
+  /// file's end is one: if pixels are missing there, another warning follows, or a scan is missing.
   static void stop_if_pixels_are_lost(j_common_ptr state, int level) {
+    auto& reader = *static_cast<JpegReader*>(state->client_data);
     const int code = state->err->msg_code;
-    const bool before_pixels = static_cast<JpegReader*>(state->client_data)->state_.output_width == 0;
-    const bool harmless =
-        code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
-        (code == JWRN_EXTRANEOUS_DATA && (before_pixels || state->err->msg_parm.i[1] == JPEG_EOI));
-    if (level < 0 && !harmless) stop(state);
+    if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL)
+      return;
+    const bool in_pixels = reader.state_.output_width > 0;
+    if (code == JWRN_JPEG_EOF && in_pixels && !reader.state_.arith_code) {
+      reader.lacks_end_ = true;
+    } else if (code != JWRN_EXTRANEOUS_DATA || (in_pixels && !is_padded_before(state->err->msg_parm.i[1]))) {
+      stop(state);
+    }
+  }
+
+  /// Cameras put spare bytes before these markers.
+  static bool is_padded_before(int marker) {
+    return marker == JPEG_EOI || (marker >= JPEG_RST0 && marker <= JPEG_RST0 + 7);
+  }
+
+  /// A channel gets its table with its first scan, and progressive scans count down to the last bit.
+  [[nodiscard]] bool has_every_scan() const {
+    for (int channel = 0; channel < state_.num_components; ++channel) {
+      if (state_.comp_info[channel].quant_table == nullptr) return false;
+      if (state_.progressive_mode && std::ranges::count(state_.coef_bits[channel], 0) < DCTSIZE2)
+        return false;
+    }
+    return true;
   }
 
   /// CMYK is stored inverted, as Adobe's programs write it: 255 is no ink.
@@ -97,6 +120,7 @@ class JpegReader {
   }
 
   std::string_view bytes_;
+  bool lacks_end_ = false;
   jpeg_decompress_struct state_{};
   jpeg_error_mgr errors_{};
   std::jmp_buf landing_{};

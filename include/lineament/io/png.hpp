@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstring>
 #include <new>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -54,7 +53,7 @@ class PngReader {
     png_uint_32 length = 0;
     png_bytep exif = nullptr;
     if (png_get_eXIf_1(state_, info_, &length, &exif) == 0) return image;
-    return apply_exif(std::move(image), std::string(exif_header).append(exif, exif + length));
+    return apply_exif(std::move(image), {reinterpret_cast<const char*>(exif), length});
   }
 
  private:

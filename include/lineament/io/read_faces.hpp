@@ -15,6 +15,7 @@
 #include <lineament/image/cutout.hpp>
 #include <lineament/io/face_file.hpp>
 #include <lineament/io/read_image.hpp>
+#include <lineament/serial/paths.hpp>
 
 #if LINEAMENT_DEFINITIONS
 #include <lineament/io/face_folder.hpp>
@@ -40,7 +41,7 @@ inline Faces without_images(const std::vector<FaceFile>& files) {
   Faces faces;
   for (const auto& [path, person] : files) {
     faces.people.push_back(person);
-    faces.sources.push_back(path.string());
+    faces.sources.push_back(utf8_of(path));
   }
   return faces;
 }
@@ -67,7 +68,7 @@ inline Faces read_each(const std::vector<FaceFile>& files, const OnProgress& pro
     if (images[i]) {
       faces.samples.push_back(*std::move(images[i]));
       faces.people.push_back(files[i].person);
-      faces.sources.push_back(files[i].path.string());
+      faces.sources.push_back(utf8_of(files[i].path));
     } else {
       unreadable(printable("left out " + faults[i]));
     }
@@ -119,11 +120,11 @@ namespace detail {
 
 template <class List>
 auto listing(const std::filesystem::path& source, const List& list) {
-  return blaming(source.string(), [&] {
+  return blaming(utf8_of(source), [&] {
     try {
       return list();
     } catch (const std::filesystem::filesystem_error& error) {
-      fail<FileError>("cannot read ", error.path1().string(), ": ", error.code().message());
+      fail<FileError>("cannot read ", utf8_of(error.path1()), ": ", error.code().message());
     }
   });
 }
@@ -141,9 +142,13 @@ std::vector<FaceFile> list_faces(const std::filesystem::path& source, Unnamed un
     auto files = std::filesystem::is_directory(source) ? detail::list_folder(source, unnamed, tolerate)
                                                        : detail::list_lines(source, unnamed, tolerate);
     detail::require(!files.empty(), faults.empty() ? "it holds no face" : faults.front());
-    for (const std::string& fault : faults) missing(printable(detail::text(source.string(), ": ", fault)));
-    detail::Spellings usual;
-    for (FaceFile& file : files) file.person = usual(file.person);
+    for (const std::string& fault : faults) missing(printable(detail::text(utf8_of(source), ": ", fault)));
+    detail::Spellings usual(&detail::name_key);
+    detail::Spellings in_any_case(&detail::caseless_key);
+    for (FaceFile& file : files) {
+      file.person = usual(file.person);
+      if (unnamed == Unnamed::error) detail::require_same_case(in_any_case(file.person), file.person);
+    }
     return files;
   });
 }

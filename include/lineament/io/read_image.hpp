@@ -9,6 +9,7 @@
 
 #include <lineament/core/linkage.hpp>
 #include <lineament/image/view.hpp>
+#include <lineament/serial/paths.hpp>
 
 #if LINEAMENT_DEFINITIONS
 #include <lineament/core/text.hpp>
@@ -44,7 +45,7 @@ Image decode_image(std::span<const std::byte> bytes) {
 }
 
 Image read_image(const std::filesystem::path& path) {
-  return detail::blaming(path.string(), [&] {
+  return detail::blaming(utf8_of(path), [&] {
     return decode_image(detail::read_file(path, max_image_file_bytes, [](std::span<const std::byte> start) {
       detail::require_readable(detail::as_text(start));
     }));
@@ -52,12 +53,12 @@ Image read_image(const std::filesystem::path& path) {
 }
 
 bool is_meant_as_image(const std::filesystem::path& path) {
-  if (detail::is_one_of(detail::lower_case(path.extension().string()),
+  if (detail::is_one_of(detail::lower_case(utf8_of(path.extension())),
                         {".jpg", ".jpeg", ".png", ".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm", ".pam",
-                         ".jp2", ".jxl", ".tga"})) {
+                         ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".jp2", ".jxl", ".tga"})) {
     return true;
   }
-  return std::filesystem::is_regular_file(path) && detail::blaming(path.string(), [&] {
+  return std::filesystem::is_regular_file(path) && detail::blaming(utf8_of(path), [&] {
            std::ifstream in = detail::open_file(path);
            return !detail::sniff(detail::as_text(detail::read_start(in))).name.empty();
          });

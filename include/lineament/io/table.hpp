@@ -5,19 +5,17 @@
 #include <array>
 #include <cstddef>
 #include <limits>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <iconv.h>
-
 #include <lineament/core/errors.hpp>
 #include <lineament/core/function_ref.hpp>
 #include <lineament/core/text.hpp>
 #include <lineament/core/types.hpp>
+#include <lineament/io/names.hpp>
 
 namespace lineament::detail {
 
@@ -26,20 +24,32 @@ struct Row {
   std::vector<std::string> fields{};  // trimmed, with no empty one at the end
 };
 
+/// Its byte-order mark shows which byte of a unit is the high one.
+inline std::string from_utf16(std::string_view bytes) {
+  const std::size_t high = bytes.starts_with("\xFF") ? 1 : 0;
+  const char* const fault = "it begins as UTF-16 text, but is cut short or damaged";
+  const auto take = [&] {
+    require(bytes.size() >= 2, fault);
+    const auto unit = static_cast<char32_t>((bytes[high] & 0xFF) << 8 | (bytes[1 - high] & 0xFF));
+    bytes.remove_prefix(2);
+    return unit;
+  };
+  std::string text;
+  while (!bytes.empty()) {
+    char32_t code = take();
+    if (code >= 0xD800 && code <= 0xDFFF) {
+      const char32_t low = take();
+      require(code < 0xDC00 && low >= 0xDC00 && low <= 0xDFFF, fault);
+      code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
+    }
+    append_character(text, code);
+  }
+  return text;
+}
+
 /// UTF-8 without its byte-order mark, from UTF-8 or from UTF-16 that has a mark.
 inline std::string to_utf8(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"),
-                                                                  &iconv_close);
-    std::string converted(bytes.size() * 3 / 2, '\0');
-    char* from = bytes.data();
-    char* to = converted.data();
-    std::size_t left = bytes.size();
-    std::size_t room = converted.size();
-    iconv(converter.get(), &from, &left, &to, &room);
-    require(left == 0, "it begins as UTF-16 text, but is cut short or damaged");
-    bytes = converted.substr(0, converted.size() - room);
-  }
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(bytes);
   return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
 }
 

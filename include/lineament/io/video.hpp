@@ -7,13 +7,13 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <lineament/core/errors.hpp>
+#include <lineament/core/stop_token.hpp>
 #include <lineament/image/view.hpp>
 #include <lineament/io/child_process.hpp>
 #include <lineament/io/video_log.hpp>
@@ -27,7 +27,7 @@ struct VideoOptions {
   /// Frames are `rgb8` if this is set, and otherwise `grey8`.
   bool colour = false;
   /// Ends the video early.
-  std::stop_token stop{};
+  StopToken stop{};
 };
 
 /// One picture of a video.

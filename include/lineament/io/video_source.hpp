@@ -32,7 +32,7 @@ class VideoSource {
  public:
   explicit VideoSource(const std::string& source) : name(printable(source)), address(source) {
     std::error_code unknown;
-    const bool exists = std::filesystem::exists(source, unknown);
+    const bool exists = std::filesystem::exists(path_of(source), unknown);
     if (!exists && contains(source, ":")) hide_secrets(source);  // even those of a mistyped URL
 
     if (source == "-" || source == "/dev/stdin") {
@@ -42,6 +42,9 @@ class VideoSource {
     } else if (!exists && contains(source, "://")) {
       take_scheme(source.substr(0, source.find(':')));
     } else if (!exists && !source.empty() && source.find_first_not_of("0123456789") == source.npos) {
+#if !defined(__linux__)
+      fail<FileError>(name, ": a camera is opened by its number only on Linux: pipe it in from ffmpeg");
+#endif
       take_path(name = "/dev/video" + source);
     } else {
       take_path(source);
@@ -79,11 +82,11 @@ class VideoSource {
   void take_path(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::file_status status = fs::status(path, error);
+    const fs::file_status status = fs::status(path_of(path), error);
     require<FileError>(!error, name, ": cannot open it: ",
                        path.starts_with("/dev/video") ? "there is no such camera" : error.message());
     require<FileError>(!fs::is_directory(status), name, ": expected a video, got a folder");
-    if (fs::is_regular_file(status)) file = path;
+    if (fs::is_regular_file(status)) file = path_of(path);
     if (!file.empty()) blaming(name, [&] { open_file(file); });
     if (fs::is_character_file(status)) ending = "the camera has stopped";
     address = ending.empty() ? "file:" + path : path;

@@ -11,6 +11,7 @@
 
 #include <lineament/io/group_photos.hpp>
 #include <lineament/io/write_image.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament {
 
@@ -27,7 +28,7 @@ inline void require_place_for_groups(const std::filesystem::path& output) {
   detail::require<FileError>(!output.empty(), "expected a name for the groups' folder or list");
   detail::require<FileError>(!fs::exists(fs::symlink_status(output, unknown)) ||
                                  (fs::is_directory(output, unknown) && fs::is_empty(output, unknown)),
-                             printable(output.string()),
+                             printable(utf8_of(output)),
                              " exists, and nothing is ever replaced: choose a new name, or an empty folder");
 }
 
@@ -57,7 +58,8 @@ inline WrittenGroups write_group_list(const std::vector<GroupedPhoto>& photos,
     for (const GroupedFace& face : photo.faces) {
       if (!face.group) continue;
       // With "./" before it, no spreadsheet takes a name for a formula.
-      const std::string path = "./" + fs::proximate(photo.path, base).generic_string();
+      const std::u8string relative = (fs::path(".") / fs::proximate(photo.path, base)).generic_u8string();
+      const std::string path(relative.begin(), relative.end());
       const bool fits = is_dominant(face, photo) && printable(path) == path && trimmed(path) == path;
       ++(fits ? written.faces : written.left_out);
       if (!fits) continue;
@@ -82,12 +84,12 @@ inline WrittenGroups write_group_folders(const std::vector<GroupedPhoto>& photos
       const fs::path folder = output / group_name(*face.group);
       fs::create_directories(folder);
       const bool whole = is_dominant(face, photo);
-      const std::string ending = whole ? photo.path.extension().string() : ".png";
-      const std::string stem = photo.path.stem().string();
+      const std::string ending = whole ? utf8_of(photo.path.extension()) : ".png";
+      const std::string stem = utf8_of(photo.path.stem());
       const std::string name = stem.starts_with('.') ? '_' + stem : stem;  // `train` passes over hidden files
-      fs::path path = folder / (name + ending);
-      if (fs::exists(path)) path = folder / text(name, " (", written.faces, ')', ending);
-      require<FileError>(!fs::exists(path), printable(path.string()), " exists already");
+      fs::path path = folder / path_of(name + ending);
+      if (fs::exists(path)) path = folder / path_of(text(name, " (", written.faces, ')', ending));
+      require<FileError>(!fs::exists(path), printable(utf8_of(path)), " exists already");
       if (whole) {
         fs::copy_file(photo.path, path);
       } else {
@@ -110,11 +112,11 @@ inline WrittenGroups write_group_folders(const std::vector<GroupedPhoto>& photos
 inline WrittenGroups write_groups(const std::vector<GroupedPhoto>& photos,
                                   const std::filesystem::path& output) try {
   require_place_for_groups(output);
-  return detail::lower_case(output.extension().string()) == ".csv" && !std::filesystem::is_directory(output)
+  return detail::lower_case(utf8_of(output.extension())) == ".csv" && !std::filesystem::is_directory(output)
              ? detail::write_group_list(photos, output)
              : detail::write_group_folders(photos, output);
 } catch (const std::filesystem::filesystem_error& error) {
-  detail::fail<FileError>("cannot write the groups to ", printable(output.string()), ": ",
+  detail::fail<FileError>("cannot write the groups to ", printable(utf8_of(output)), ": ",
                           error.code().message());
 }
 

@@ -11,6 +11,7 @@
 
 #include <lineament/core/text.hpp>
 #include <lineament/io/netpbm.hpp>
+#include <lineament/serial/paths.hpp>
 #include <lineament/serial/replace_file.hpp>
 
 namespace lineament {
@@ -44,9 +45,9 @@ inline std::string encode_png(const ImageView& view) {
 
 /// The extension, .png or .pgm, chooses the format. A file of that name is replaced, whole or not at all.
 inline void write_image(const std::filesystem::path& path, const ImageView& image) {
-  const std::string extension = detail::lower_case(path.extension().string());
+  const std::string extension = detail::lower_case(utf8_of(path.extension()));
   detail::require(detail::is_one_of(extension, {".png", ".pgm"}),
-                  "expected a name that ends in .png or .pgm, got ", path.string());
+                  "expected a name that ends in .png or .pgm, got ", utf8_of(path));
   detail::write_file(path, extension == ".png" ? encode_png(image) : encode_pgm(image));
 }
 

@@ -28,7 +28,7 @@ class TopKCollector {
   /// As `ByteTerm` gives sums.
   [[nodiscard]] LINEAMENT_KERNEL Quad threshold() const { return threshold_; }
 
-  [[gnu::noinline]] void offer(Quad sum, Index row) {
+  LINEAMENT_NOINLINE void offer(Quad sum, Index row) {
     best_.offer({static_cast<std::int32_t>(sum - excess_), row});
     threshold_ = static_cast<Quad>(std::max(best_.threshold(), lowest)) + excess_;
   }
@@ -56,11 +56,11 @@ struct IntoCollectors {
     constexpr Index width = std::extent_v<Sums, 0>;
     constexpr Index vectors = std::extent_v<Sums, 1>;
     Values shortfalls = ~Values{};
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (Index v = 0; v < vectors; ++v) {
       Values bias;
       load(bias, biases + row + v * Index{sizeof(Values) / sizeof(Quad)});
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (Index j = 0; j < width; ++j) shortfalls &= sums[j][v] + bias - collectors[column + j].threshold();
     }
     return !all_negative(shortfalls);
@@ -90,12 +90,15 @@ struct IntoCollectors {
     if constexpr (sizeof(Values) == 2 * sizeof(Quad)) {
       return static_cast<std::int32_t>(values[0] & values[1]) < 0;
     } else {
-      constexpr int half = sizeof(Values) / sizeof(Quad) / 2;
-      return [&]<int... I>(std::integer_sequence<int, I...>) LINEAMENT_KERNEL {
-        return all_negative(__builtin_shufflevector(values, values, I...) &
-                            __builtin_shufflevector(values, values, (half + I)...));
+      constexpr std::size_t half = sizeof(Values) / sizeof(Quad) / 2;
+      return [&]<std::size_t... I>(std::index_sequence<I...>) LINEAMENT_KERNEL {
+        Pack<Quad, int{half}> low;
+        Pack<Quad, int{half}> high;
+        shuffle<I...>(low, values, values);
+        shuffle<(half + I)...>(high, values, values);
+        return all_negative(low & high);
       }
-      (std::make_integer_sequence<int, half>{});
+      (std::make_index_sequence<half>{});
     }
   }
 };

@@ -5,9 +5,9 @@
 
 #include <lineament/kernels/dispatch.hpp>
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #include <immintrin.h>
-#elif defined(__ARM_NEON)
+#elif defined(LINEAMENT_NEON)
 #include <arm_neon.h>
 #endif
 
@@ -25,7 +25,7 @@ struct ByteTerm {
     return active_set() == InstructionSet::avx512_vnni ? 128 * static_cast<Quad>(total) : 0;
   }
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
   [[gnu::target(LINEAMENT_AVX512)]] static void add(Isa<64> /*isa*/, Pack<Quad, 16>& sum,
                                                     const Pack<Quad, 16>& a, Quad b) {
     const auto unsigned_a = reinterpret_cast<__m512i>(a ^ 0x80808080U);
@@ -45,11 +45,11 @@ struct ByteTerm {
 
   LINEAMENT_KERNEL static void add(Isa<16> /*isa*/, Pack<Quad, 4>& sum, const Pack<Quad, 4>& a, Quad b) {
     const Pack<Quad, 4> repeated{b, b, b, b};
-#if defined(__ARM_FEATURE_DOTPROD)
+#if defined(LINEAMENT_NEON) && defined(__ARM_FEATURE_DOTPROD)
     sum = reinterpret_cast<Pack<Quad, 4>>(vdotq_s32(reinterpret_cast<int32x4_t>(sum),
                                                     reinterpret_cast<int8x16_t>(a),
                                                     reinterpret_cast<int8x16_t>(repeated)));
-#elif defined(__ARM_NEON)
+#elif defined(LINEAMENT_NEON)
     const auto bytes = reinterpret_cast<int8x16_t>(a);
     const int8x8_t right = vget_low_s8(reinterpret_cast<int8x16_t>(repeated));
     const int16x8_t low = vmull_s8(vget_low_s8(bytes), right);
@@ -61,11 +61,11 @@ struct ByteTerm {
     // Shifts spread the even and the odd bytes over 16-bit lanes, and then the pairs over 32-bit lanes.
     using Shorts = Pack<std::int16_t, 8>;
     using Ints = Pack<std::int32_t, 4>;
-    const auto even = [](const Pack<Quad, 4>& quads) { return reinterpret_cast<Shorts>(quads << 8) >> 8; };
-    const auto odd = [](const Pack<Quad, 4>& quads) { return reinterpret_cast<Shorts>(quads) >> 8; };
-    const auto pairs = reinterpret_cast<Pack<Quad, 4>>(even(a) * even(repeated) + odd(a) * odd(repeated));
-    sum += reinterpret_cast<Pack<Quad, 4>>((reinterpret_cast<Ints>(pairs << 16) >> 16) +
-                                           (reinterpret_cast<Ints>(pairs) >> 16));
+    const auto even = [](const Pack<Quad, 4>& quads) { return LINEAMENT_AS<Shorts>(quads << 8) >> 8; };
+    const auto odd = [](const Pack<Quad, 4>& quads) { return LINEAMENT_AS<Shorts>(quads) >> 8; };
+    const auto pairs = LINEAMENT_AS<Pack<Quad, 4>>(even(a) * even(repeated) + odd(a) * odd(repeated));
+    sum += LINEAMENT_AS<Pack<Quad, 4>>((LINEAMENT_AS<Ints>(pairs << 16) >> 16) +
+                                       (LINEAMENT_AS<Ints>(pairs) >> 16));
 #endif
   }
 };

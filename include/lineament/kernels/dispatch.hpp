@@ -5,17 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstring>
 #include <span>
 #include <string_view>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/types.hpp>
+#include <lineament/kernels/pack.hpp>
 
-/// Marks a kernel's body and helpers, which get their instruction set from the wrapper that inlines them.
-#define LINEAMENT_KERNEL __attribute__((always_inline))
-
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #define LINEAMENT_AVX2 "avx2,fma"
 #define LINEAMENT_AVX512 "avx2,fma,avx512f,avx512bw,avx512dq,avx512vl,avx512vnni"
 #endif
@@ -28,7 +25,7 @@ enum class InstructionSet { baseline, avx2, avx512_vnni };
 constexpr std::string_view name_of(InstructionSet set) {
   if (set == InstructionSet::avx512_vnni) return "AVX-512 with VNNI";
   if (set == InstructionSet::avx2) return "AVX2";
-#if defined(__ARM_NEON)
+#if defined(LINEAMENT_NEON)
   return "NEON";
 #else
   return "baseline";
@@ -37,7 +34,7 @@ constexpr std::string_view name_of(InstructionSet set) {
 
 /// The best that this processor runs. It runs those before it too.
 inline InstructionSet best_set() {
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return InstructionSet::baseline;
   const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
@@ -56,7 +53,7 @@ inline std::span<const InstructionSet> supported_sets() {
 }
 
 /// The set in use: the best, unless a test or benchmark stores another of `supported_sets()`.
-[[gnu::noinline]] inline std::atomic<InstructionSet>& active_set() {
+LINEAMENT_NOINLINE inline std::atomic<InstructionSet>& active_set() {
   static std::atomic<InstructionSet> set = best_set();
   return set;
 }
@@ -70,31 +67,6 @@ struct Isa {
   static constexpr int registers = Bytes == 64 ? 32 : 16;
 };
 
-/// A compiler vector. Pass it by reference: by value, its calling convention depends on the flags.
-template <class T, int Lanes>
-using Pack [[gnu::vector_size(sizeof(T) * Lanes)]] = T;
-
-template <class Values, class T>
-LINEAMENT_KERNEL inline void load(Values& values, const T* from) {
-  std::memcpy(&values, from, sizeof values);
-}
-
-/// For values that are used several times: g++ tuned for AMD would load them again for each use.
-template <class Values, class T>
-LINEAMENT_KERNEL inline void load_once(Values& values, const T* from) {
-  Values held;
-  load(held, from);
-#if defined(__x86_64__) && !defined(__clang__)
-  asm("" : "+v"(held));
-#endif
-  values = held;
-}
-
-template <class Values, class T>
-LINEAMENT_KERNEL inline void store(const Values& values, T* to) {
-  std::memcpy(to, &values, sizeof values);
-}
-
 /// A kernel that has no use for its `Isa` takes none, and is then instantiated once for all the sets.
 template <int Bytes, class Kernel>
 LINEAMENT_KERNEL inline auto call(const Kernel& kernel) {
@@ -106,11 +78,11 @@ LINEAMENT_KERNEL inline auto call(const Kernel& kernel) {
 }
 
 template <class Kernel>
-[[gnu::flatten]] auto run_baseline(const Kernel& kernel) {
+LINEAMENT_FLATTEN auto run_baseline(const Kernel& kernel) {
   return call<16>(kernel);
 }
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 template <class Kernel>
 [[gnu::target(LINEAMENT_AVX2), gnu::flatten]] auto run_avx2(const Kernel& kernel) {
   return call<32>(kernel);
@@ -125,7 +97,7 @@ template <class Kernel>
 /// Calls kernel(isa) or kernel(), compiled for the active instruction set.
 template <class Kernel>
 auto dispatch(const Kernel& kernel) {
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
   const InstructionSet set = active_set().load(std::memory_order_relaxed);
   if (set == InstructionSet::avx512_vnni) return run_avx512(kernel);
   if (set == InstructionSet::avx2) return run_avx2(kernel);
@@ -137,7 +109,7 @@ auto dispatch(const Kernel& kernel) {
 /// length is whole vectors, since at -O2 g++ vectorises no loop that would leave a remainder.
 template <class Step>
 LINEAMENT_KERNEL inline void whole_vectors(Index first, Index length, const Step& step) {
-#if !defined(__clang__)
+#if defined(LINEAMENT_GCC)
 #pragma GCC ivdep
 #endif
   for (Index i = 0; i < length; ++i) step(first + i);
@@ -146,7 +118,7 @@ LINEAMENT_KERNEL inline void whole_vectors(Index first, Index length, const Step
 /// Keeps g++ from hoisting a trip count out of an enclosing loop, where it would no longer be known to be
 /// whole.
 LINEAMENT_KERNEL inline Index unhoisted(Index count) {
-#if !defined(__clang__)
+#if defined(LINEAMENT_GCC)
   if (!__builtin_constant_p(count)) asm volatile("" : "+r"(count));
 #endif
   return count;
@@ -166,7 +138,7 @@ LINEAMENT_KERNEL inline void vector_loop(Index count, Step step) {
 /// overlap those before. It takes a quarter of the code, and so of the time to compile.
 template <Index Width, class Step>
 LINEAMENT_KERNEL inline void overlapping_loop(Index count, Step step) {
-#pragma GCC unroll 1
+  LINEAMENT_UNROLL(1)
   for (Index done = 0; done < count;) {
     const Index first = std::min(done, count - Width);
     const Index length = unhoisted(count - first) & -Width;
@@ -179,7 +151,7 @@ LINEAMENT_KERNEL inline void overlapping_loop(Index count, Step step) {
 template <Index Width, class Step>
 LINEAMENT_KERNEL inline void repeatable_loop(Index count, Step step) {
   if (count >= Width) return overlapping_loop<Width>(count, step);
-#pragma GCC unroll 1
+  LINEAMENT_UNROLL(1)
   for (Index i = 0; i < count; ++i) step(i);
 }
 

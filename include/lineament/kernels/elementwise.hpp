@@ -40,8 +40,8 @@ struct Lanes {
 
   /// max(x, 0).
   LINEAMENT_KERNEL static void rectify(Values& x) {
-    const auto bits = reinterpret_cast<Masks>(x);
-    x = reinterpret_cast<Values>(bits & ~(bits >> std::numeric_limits<Bits<Scalar>>::digits));
+    const auto bits = LINEAMENT_AS<Masks>(x);
+    x = LINEAMENT_AS<Values>(bits & ~(bits >> std::numeric_limits<Bits<Scalar>>::digits));
   }
 
   /// x / sqrt(square), and 0 where both are 0.

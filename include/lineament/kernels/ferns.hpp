@@ -8,9 +8,9 @@
 
 #include <lineament/kernels/dispatch.hpp>
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #include <immintrin.h>
-#elif defined(__aarch64__)
+#elif defined(LINEAMENT_NEON) && defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
@@ -64,7 +64,7 @@ struct Survivor {
 
 /// The two steps that compiler vectors lack, or do a lane at a time.
 struct ByteLanes {
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
   [[gnu::target(LINEAMENT_AVX512)]] static void fill(Pack<std::int8_t, 64>& lanes, std::int8_t value) {
     lanes = reinterpret_cast<Pack<std::int8_t, 64>>(_mm512_set1_epi8(value));
   }
@@ -96,7 +96,7 @@ struct ByteLanes {
 
   /// Each lane, from 0 to 15, becomes that entry of the table.
   LINEAMENT_KERNEL static void look_up(Pack<std::int8_t, 16>& lanes, const std::int8_t* table) {
-#if defined(__aarch64__)
+#if defined(LINEAMENT_NEON) && defined(__aarch64__)
     lanes = vqtbl1q_s8(vld1q_s8(table), reinterpret_cast<uint8x16_t>(lanes));
 #else
     std::array<std::int8_t, 16> values{};
@@ -116,7 +116,7 @@ class WindowSums {
  public:
   LINEAMENT_KERNEL void add(const Fern& fern, const std::int8_t* window) {
     Bits leaf = {};
-#pragma GCC unroll 4
+    LINEAMENT_UNROLL(4)
     for (const CellTest& test : fern.tests) {
       Bytes first;
       Bytes second;
@@ -124,12 +124,12 @@ class WindowSums {
       load(first, window + test.first);
       load(second, window + test.second);
       ByteLanes::fill(threshold, test.threshold);
-      leaf = leaf >> 1 | (reinterpret_cast<Bits>(threshold + second - first) & 0x8080);
+      leaf = leaf >> 1 | (LINEAMENT_AS<Bits>(threshold + second - first) & 0x8080);
     }
-    auto values = reinterpret_cast<Bytes>(leaf >> 4);
+    auto values = LINEAMENT_AS<Bytes>(leaf >> 4);
     ByteLanes::look_up(values, fern.leaves.data());
-    even_ += reinterpret_cast<Sums>(reinterpret_cast<Bits>(values) << 8) >> 8;
-    odd_ += reinterpret_cast<Sums>(values) >> 8;
+    even_ += LINEAMENT_AS<Sums>(LINEAMENT_AS<Bits>(values) << 8) >> 8;
+    odd_ += LINEAMENT_AS<Sums>(values) >> 8;
   }
 
   /// Rejects the windows below the threshold, and tells whether any is left.
@@ -138,20 +138,19 @@ class WindowSums {
     Bytes high;
     ByteLanes::fill(low, static_cast<std::int8_t>(threshold));
     ByteLanes::fill(high, static_cast<std::int8_t>(threshold >> 8));
-    const auto thresholds =
-        reinterpret_cast<Sums>(reinterpret_cast<Bits>(low) >> 8 | reinterpret_cast<Bits>(high) << 8);
-    rejected_ |= (reinterpret_cast<Bits>(even_ - thresholds) >> 8 & 0x80) |
-                 (reinterpret_cast<Bits>(odd_ - thresholds) & 0x8000);
-    const auto words = reinterpret_cast<Pack<std::uint64_t, Lanes / 8>>(rejected_);
+    const auto thresholds = LINEAMENT_AS<Sums>(LINEAMENT_AS<Bits>(low) >> 8 | LINEAMENT_AS<Bits>(high) << 8);
+    rejected_ |= (LINEAMENT_AS<Bits>(even_ - thresholds) >> 8 & 0x80) |
+                 (LINEAMENT_AS<Bits>(odd_ - thresholds) & 0x8000);
+    const auto words = LINEAMENT_AS<Pack<std::uint64_t, Lanes / 8>>(rejected_);
     std::uint64_t all = words[0];
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (int i = 1; i < Lanes / 8; ++i) all &= words[i];
     return all != 0x8080808080808080;
   }
 
   LINEAMENT_KERNEL void report(Index first, Index count, std::vector<Survivor>& survivors) const {
     for (Index i = 0; i < std::min<Index>(Lanes, count); ++i) {
-      if (reinterpret_cast<Bytes>(rejected_)[i] == 0)
+      if (LINEAMENT_AS<Bytes>(rejected_)[i] == 0)
         survivors.push_back({first + i, i % 2 == 0 ? even_[i / 2] : odd_[i / 2]});
     }
   }

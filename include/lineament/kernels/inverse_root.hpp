@@ -3,7 +3,7 @@
 
 #include <lineament/kernels/magnitude.hpp>
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #include <immintrin.h>
 #endif
 
@@ -21,7 +21,7 @@ struct InverseRoot {
       estimate(y, x);
     } else {  // halving the exponent's bits comes within 3.5%
       constexpr auto seed = static_cast<Bits<Scalar>>(sizeof(Scalar) == 4 ? 0x5f375a86 : 0x5fe6eb50c7b537a9);
-      y = reinterpret_cast<Values>(seed - (reinterpret_cast<Pack<Bits<Scalar>, Lanes>>(x) >> 1));
+      y = LINEAMENT_AS<Values>(seed - (LINEAMENT_AS<Pack<Bits<Scalar>, Lanes>>(x) >> 1));
       refine(y, x);
       refine(y, x);
     }
@@ -39,7 +39,7 @@ struct InverseRoot {
   /// A Newton step, which doubles the digits.
   LINEAMENT_KERNEL static void refine(Values& y, const Values& x) { y += y / 2 * (1 - x * y * y); }
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
   [[gnu::target(LINEAMENT_AVX512)]] static void estimate(Pack<float, 16>& y, const Pack<float, 16>& x) {
     y = _mm512_maskz_rsqrt14_ps(0xFFFF, x);
   }

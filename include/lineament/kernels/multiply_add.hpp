@@ -4,9 +4,9 @@
 
 #include <lineament/kernels/dispatch.hpp>
 
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #include <immintrin.h>
-#elif defined(__aarch64__)
+#elif defined(LINEAMENT_NEON) && defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
@@ -23,7 +23,7 @@ LINEAMENT_KERNEL inline void broadcast(Values& values, T value) {
 }
 
 // NOLINTBEGIN(portability-simd-intrinsics)
-#if defined(__x86_64__)
+#if defined(LINEAMENT_X86)
 #if defined(__FMA__)
 inline void multiply_add(Pack<float, 4>& sum, const Pack<float, 4>& a, const Pack<float, 4>& b) {
   sum = _mm_fmadd_ps(a, b, sum);
@@ -62,7 +62,7 @@ inline void multiply_add(Pack<double, 2>& sum, const Pack<double, 2>& a, const P
 [[gnu::target(LINEAMENT_AVX512)]] inline void broadcast(Pack<double, 8>& values, double value) {
   values = _mm512_set1_pd(value);
 }
-#elif defined(__aarch64__)
+#elif defined(LINEAMENT_NEON) && defined(__aarch64__)
 inline void multiply_add(Pack<float, 4>& sum, const Pack<float, 4>& a, const Pack<float, 4>& b) {
   sum = vfmaq_f32(sum, a, b);
 }

@@ -71,7 +71,7 @@ auto row_packer(Columns<const Source> left) {
       for (Index k = 0; k < block.depth; ++k) {
         for (Index i = 0; i < block.rows; i += height) {
           // The columns lie too far apart to be foreseen.
-          __builtin_prefetch(from.at(i, std::min(k + 8, block.depth - 1)));
+          prefetch_line(from.at(i, std::min(k + 8, block.depth - 1)));
           const auto copy = [source = from.at(i, k), slice = to + i * block.depth + k * height](Index lane)
                                 LINEAMENT_KERNEL { slice[lane] = static_cast<Scalar>(source[lane]); };
           if (i + height <= block.rows) {

@@ -55,9 +55,9 @@ class JacobiLanes {
 
     [[nodiscard]] LINEAMENT_KERNEL bool settled() const {
       const auto margin =
-          reinterpret_cast<Masks>(tolerance * tolerance - squared_skew * (squared_sines + Scalar{0x1p-20}));
+          LINEAMENT_AS<Masks>(tolerance * tolerance - squared_skew * (squared_sines + Scalar{0x1p-20}));
       Bits<Scalar> signs = 0;
-#pragma GCC unroll 16
+      LINEAMENT_UNROLL(16)
       for (int lane = 0; lane < Lanes; ++lane) signs |= margin[lane];
       return signs >= 0;
     }
@@ -67,7 +67,7 @@ class JacobiLanes {
   LINEAMENT_KERNEL void play(const RowPair* pairs, Sweep& found) const {
     const Index turns = size_ / 2;
     const auto for_each_turn = [&](const auto& visit) LINEAMENT_KERNEL {
-#pragma GCC unroll 4
+      LINEAMENT_UNROLL(4)
       for (Index i = 0; i < turns; ++i) {
         for (Index lane = 0; lane < step; lane += Lanes)
           visit(panel_ + pairs[i].first + lane, panel_ + pairs[i].second + lane,
@@ -97,7 +97,7 @@ class JacobiLanes {
     Values bb = {};
     Values ab = {};
     const Index end = size_ * step;
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (Index k = 0; k < end; k += step) {
       const Point element(a + k, b + k);
       multiply_add(aa, element.x, element.x);
@@ -121,12 +121,12 @@ class JacobiLanes {
     found.squared_skew += skew * skew;
 
     const Masks shows =
-        reinterpret_cast<Masks>(epsilon * epsilon * total - ab * ab) >> sign_shift;  // in the result
-    const Masks sign = reinterpret_cast<Masks>(gap) & std::numeric_limits<Bits<Scalar>>::min();
-    const auto y = reinterpret_cast<Values>((reinterpret_cast<Masks>(2 * ab) ^ sign) & shows);
+        LINEAMENT_AS<Masks>(epsilon * epsilon * total - ab * ab) >> sign_shift;  // in the result
+    const Masks sign = LINEAMENT_AS<Masks>(gap) & std::numeric_limits<Bits<Scalar>>::min();
+    const auto y = LINEAMENT_AS<Values>((LINEAMENT_AS<Masks>(2 * ab) ^ sign) & shows);
     const Values square = y * y + (gap * gap + tiny);
     Root::rough(inverse, square);
-    store(Values{reinterpret_cast<Values>(reinterpret_cast<Masks>(gap) ^ sign) + square * inverse}, turn);
+    store(Values{LINEAMENT_AS<Values>(LINEAMENT_AS<Masks>(gap) ^ sign) + square * inverse}, turn);
     store(y, turn + step);
   }
 
@@ -144,7 +144,7 @@ class JacobiLanes {
   LINEAMENT_KERNEL void rotate(Scalar* a, Scalar* b, const Scalar* turn) const {
     const Point unit(turn, turn + step);
     const Index end = size_ * step;
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (Index k = 0; k < end; k += step) {
       const Point element(a + k, b + k);
       store(Values{unit.x * element.x - unit.y * element.y}, a + k);
@@ -155,7 +155,7 @@ class JacobiLanes {
   LINEAMENT_KERNEL void squared_norm(Values& sum, Index row, Index lane) const {
     sum = Values{};
     const Index length = size_;
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (Index k = 0; k < length; ++k) {
       Values value;
       load(value, panel_ + lane + (row * length + k) * step);
@@ -196,7 +196,7 @@ class JacobiLanes {
   /// Into the `count` values that are sorted so far. The bits of numbers that are not negative order as they
   /// do.
   LINEAMENT_KERNEL static void insert(const Values& value, Scalar* sorted, Index count) {
-    auto carried = reinterpret_cast<Masks>(value);
+    auto carried = LINEAMENT_AS<Masks>(value);
     for (Index i = 0; i < count; ++i) {
       Masks held;
       load(held, sorted + i * step);

@@ -83,7 +83,7 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, const End& end
   constexpr auto vectors = std::size_t{Vectors};
   constexpr auto width = std::size_t{Width};
   const T* left[vectors];
-#pragma GCC unroll 8
+  LINEAMENT_UNROLL(8)
   for (int v = 0; v < Vectors; ++v)
     left[v] = job.left->row(row + v * lanes) + job.first_k * Panels<T>::height;
 
@@ -95,20 +95,20 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, const End& end
     if constexpr (End::streams) {
       constexpr Index lines =
           detail::ceil_div(Vectors * lanes, Panels<T>::height);  // fetched in the order of memory
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (Index line = 0; line < lines; ++line)
-        __builtin_prefetch(coming + (k * lines + line) * Panels<T>::height, 0, 0);
+        prefetch_line</*UsedOnce=*/true>(coming + (k * lines + line) * Panels<T>::height);
     }
     // Short columns that lie side by side are read in an order that the processor does not foresee.
-    if constexpr (Width > 1 && !End::streams) __builtin_prefetch(ahead + k * Width);
+    if constexpr (Width > 1 && !End::streams) prefetch_line(ahead + k * Width);
     Values a[vectors];
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (int v = 0; v < Vectors; ++v) load_once(a[v], left[v] + k * Panels<T>::height);
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (int j = 0; j < Width; ++j) {
       T b;
       load(b, right.at(k, j));
-#pragma GCC unroll 8
+      LINEAMENT_UNROLL(8)
       for (int v = 0; v < Vectors; ++v) Term::add(isa, sums[j][v], a[v], b);
     }
   }
@@ -116,9 +116,9 @@ LINEAMENT_KERNEL inline void tile(Isa isa, const TileJob<T>& job, const End& end
   if (!end.wants(sums, row - job.first_row, column)) return;
 
   T results[width][vectors * std::size_t{lanes}];
-#pragma GCC unroll 8
+  LINEAMENT_UNROLL(8)
   for (int j = 0; j < Width; ++j) {
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (int v = 0; v < Vectors; ++v) store(Values{sums[j][v]}, &results[j][v * lanes]);
   }
   const Index height = std::min(Vectors * lanes, job.end_row - row);

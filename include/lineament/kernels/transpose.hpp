@@ -21,15 +21,15 @@ LINEAMENT_KERNEL inline void transpose_square(const T* from, Index from_stride, 
   };
   std::array<Line, side> lines;
   (load(lines[I].values, from + Index{I} * from_stride), ...);
-#pragma GCC unroll 4
+  LINEAMENT_UNROLL(4)
   for (std::size_t round = 1; round < side; round *= 2) {
     const std::array<Line, side> before = lines;
-#pragma GCC unroll 8
+    LINEAMENT_UNROLL(8)
     for (std::size_t i = 0; i < side / 2; ++i) {
       const auto& a = before[i].values;
       const auto& b = before[i + side / 2].values;
-      lines[2 * i].values = __builtin_shufflevector(a, b, (I / 2 + I % 2 * side)...);
-      lines[2 * i + 1].values = __builtin_shufflevector(a, b, (side / 2 + I / 2 + I % 2 * side)...);
+      shuffle<(I / 2 + I % 2 * side)...>(lines[2 * i].values, a, b);
+      shuffle<(side / 2 + I / 2 + I % 2 * side)...>(lines[2 * i + 1].values, a, b);
     }
   }
   (store(lines[I].values, to + Index{I} * to_stride), ...);

@@ -12,11 +12,10 @@
 namespace lineament::kernels {
 
 /// Begins to fetch the start of a run that is needed soon. The processor follows the rest by itself.
-/// Unless it is inlined, g++ takes it to have no effect, and drops the call.
 template <class Scalar>
 LINEAMENT_KERNEL inline void prefetch(const Scalar* values, Index count) {
   constexpr Index line = 64 / sizeof(Scalar);
-  for (Index i = 0; i < std::min(count, 8 * line); i += line) __builtin_prefetch(values + i);
+  for (Index i = 0; i < std::min(count, 8 * line); i += line) prefetch_line(values + i);
 }
 
 template <class Scalar>

@@ -58,6 +58,11 @@ struct EitherSign {
       -> EitherSignStore<ModelOf<Inner, Matrix<Scalar>>, Scalar> {
     return EitherSignStore<ModelOf<Inner, Matrix<Scalar>>, Scalar>(matcher.fit(samples, labels, policy));
   }
+
+  /// See `ReadsRuns`.
+  [[nodiscard]] EitherSign with_runs(Index length) const requires ReadsRuns<Inner> {
+    return {matcher.with_runs(length)};
+  }
 };
 
 template <class Inner>

@@ -40,7 +40,8 @@ struct Euclidean {
 
 /// Minus the sum of the distances between consecutive runs of values, as between 2DPCA's columns.
 struct SummedEuclidean {
-  Index run = 64;  ///< The values in each.
+  /// The values in each. With 0, a pipeline sets it from the stage before, and any other vector is one run.
+  Index run = 0;
 
   static constexpr std::string_view name = "summed-euclidean";
   static constexpr bool fitted = false;
@@ -49,15 +50,19 @@ struct SummedEuclidean {
   template <class Scalar>
   [[nodiscard]] Matrix<Scalar> scores(const kernels::Panels<Scalar>& templates,
                                       const MatrixView<Scalar>& probes, const Execution& policy) const {
-    detail::require(run >= 1, "expected a run of at least 1 value, got ", run);
+    detail::require(run >= 0, "expected a run of at least 1 value, got ", run);
+    const Index length = run > 0 ? run : probes.rows();
     Matrix<Scalar> sums = Matrix<Scalar>::Zero(templates.rows(), probes.cols());
-    for (Index first = 0; first < probes.rows(); first += run) {
+    for (Index first = 0; first < probes.rows(); first += length) {
       const Matrix<Scalar> part = Euclidean::scores<Scalar>(
-          templates, probes.middleRows(first, std::min(run, probes.rows() - first)), policy, first);
+          templates, probes.middleRows(first, std::min(length, probes.rows() - first)), policy, first);
       kernels::add_scaled<Scalar>(sums.data(), 1, part.data(), sums.size());
     }
     return sums;
   }
+
+  /// See `ReadsRuns`.
+  [[nodiscard]] SummedEuclidean with_runs(Index length) const { return {run == 0 ? length : run}; }
 
   void save(Writer& out) const { out.write(run); }
   static SummedEuclidean load(Reader& in) { return {in.read<Index>()}; }

@@ -215,6 +215,11 @@ struct NearestNeighbour {
     count_classes(labels, samples.cols());
     return Neighbours<Metric, Scalar>(samples.rows(), metric);
   }
+
+  /// See `ReadsRuns`.
+  [[nodiscard]] NearestNeighbour with_runs(Index length) const requires ReadsRuns<Metric> {
+    return {metric.with_runs(length)};
+  }
 };
 
 }  // namespace lineament

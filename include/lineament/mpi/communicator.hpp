@@ -1,5 +1,5 @@
-// Values between MPI processes, as the bytes of a model file. The caller initialises MPI, and keeps its
-// default handling of errors.
+// Values between MPI processes, as the bytes of a model file. The caller initialises MPI, with at least
+// MPI_THREAD_FUNNELED if a policy has threads, and keeps its default handling of errors.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <mpi.h>
 
 #include <lineament/core/execution.hpp>
+#include <lineament/mpi/fault.hpp>
 #include <lineament/serial/model_file.hpp>
 
 namespace lineament::mpi {
@@ -29,12 +30,29 @@ class Communicator {
   /// How many processes there are.
   [[nodiscard]] int size() const { return size_; }
 
+  /// Runs this process's step. If any process's throws, all throw what the first such did: the same kind of
+  /// the library's errors with the same message, or `std::bad_alloc`, or else `Error`. Collective.
+  void together(detail::FunctionRef<void()> step) const {
+    detail::Fault fault = detail::Fault::of(step);
+    int first = fault.kind == detail::Fault::none ? size_ : rank_;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, handle_);
+    if (first == size_) return;
+    MPI_Bcast(&fault, sizeof fault, MPI_BYTE, first, handle_);
+    fault.raise();
+  }
+
   /// Calls take(each process's value) in the order of the ranks, so that only one is held at a time.
-  /// Collective.
+  /// Collective, and throws as `together` does.
   template <class Value, class Take>
   void share(const Value& own, const Take& take) const {
-    for (int root = 0; root < size_; ++root)
-      take(load<Value>(broadcast(root == rank_ ? to_bytes(own) : Bytes(), root)));
+    for (int root = 0; root < size_; ++root) {
+      Bytes bytes;
+      together([&] {
+        if (root == rank_) bytes = to_bytes(own);
+      });
+      broadcast(bytes, root);
+      together([&] { take(load<Value>(std::exchange(bytes, {}))); });
+    }
   }
 
   /// Every process's value, in order of rank. Collective.
@@ -46,15 +64,14 @@ class Communicator {
   }
 
  private:
-  [[nodiscard]] Bytes broadcast(Bytes bytes, int root) const {
+  void broadcast(Bytes& bytes, int root) const {
     constexpr std::size_t most = std::size_t{1} << 30;  // MPI counts in int
     std::uint64_t length = bytes.size();
     MPI_Bcast(&length, 1, MPI_UINT64_T, root, handle_);
-    bytes.resize(static_cast<std::size_t>(length));
+    together([&] { bytes.resize(static_cast<std::size_t>(length)); });
     for (std::size_t first = 0; first < bytes.size(); first += most)
       MPI_Bcast(&bytes[first], static_cast<int>(std::min(most, bytes.size() - first)), MPI_BYTE, root,
                 handle_);
-    return bytes;
   }
 
   MPI_Comm handle_;

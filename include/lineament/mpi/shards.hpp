@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <optional>
-#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -48,29 +46,26 @@ std::vector<Identification> identify(const Gallery<Model>& shard, const Probes& 
                                      const Execution& policy = {}) {
   static_assert(Model::pairwise,
                 "lineament: a sharded gallery needs a matcher that scores each person alone");
-  const std::uint64_t training = detail::checksum(to_bytes(shard.calibration()));
+  std::tuple<std::uint64_t, TemplateCounts> state;
+  processes.together([&] {
+    state = {detail::checksum(to_bytes(shard.calibration())), shard.template_counts()};
+  });
   TemplateCounts everybody;
-  for (const auto& [their_training, counts] :
-       processes.gather(std::tuple{training, shard.template_counts()})) {
-    detail::require(their_training == training,
+  processes.share(state, [&](const auto& theirs) {
+    detail::require(std::get<0>(theirs) == std::get<0>(state),
                     "expected shards of one trained gallery, at one false-accept rate");
-    everybody.merge(counts);
-  }
+    everybody.merge(std::get<1>(theirs));
+  });
 
-  std::tuple<std::vector<Identification>, std::optional<std::string>> own;
-  try {
-    std::get<0>(own) = shard.identify_among(everybody, probes, top, policy);
-  } catch (const std::exception& error) {
-    std::get<1>(own) = error.what();
-  }
+  std::vector<Identification> own;
+  processes.together([&] { own = shard.identify_among(everybody, probes, top, policy); });
 
   std::optional<std::vector<Identification>> results;
-  for (auto& [answers, fault] : processes.gather(own)) {
-    if (fault) detail::fail(*fault);
+  processes.share(own, [&](const std::vector<Identification>& answers) {
     if (!results) results.emplace(answers.size(), Identification{std::nullopt, Verdict::empty_gallery, {}});
     detail::require(answers.size() == results->size(), "expected the same probes on every process");
     std::ranges::transform(*results, answers, results->begin(), joined);
-  }
+  });
   for (Identification& result : *results)
     result.candidates.resize(std::min(result.candidates.size(), detail::to_size(top.count)));
   return *std::move(results);

@@ -77,16 +77,18 @@ class PipelineFitter {
     const Features some = whole ? Features{} : select_features(features(), columns, policy);
     const Features& fitted = whole ? features() : some;
     Matrix<Scalar> coordinates;
-    Encoder encoder(std::move(restorers), restored_below_, chain_.fixed_stages(),
-                    Projections<Scalar, typename Chain::Subspaces>::fit(
-                        chain_.subspaces(), fitted, repeated_labels, coordinates, policy));
+    auto projections = Projections<Scalar, typename Chain::Subspaces>::fit(
+        chain_.subspaces(), fitted, repeated_labels, coordinates, policy);
+    const auto encoder = [&] {
+      return Encoder(std::move(restorers), restored_below_, chain_.fixed_stages(), std::move(projections));
+    };
     if constexpr (Chain::has_matcher) {
       const Matrix<Scalar>& vectors = Encoder::projects ? coordinates : vectors_of(fitted);
-      auto store = chain_.last().fit(vectors, repeated_labels, policy);
+      auto store = projections.adapted(chain_.last()).fit(vectors, repeated_labels, policy);
       store.enrol(vectors.leftCols(enrolled), labels.first(to_size(enrolled)), policy);
-      return {std::move(encoder), std::move(store)};
+      return {encoder(), std::move(store)};
     } else {
-      return encoder;
+      return encoder();
     }
   }
 

@@ -94,6 +94,17 @@ class Projections<Scalar, std::tuple<Recipes...>> {
   [[nodiscard]] Index dimension() const { return dimension_; }
   [[nodiscard]] const FeatureShape& shape() const { return shape_; }
 
+  /// The matcher, told of the last stage's runs if it reads any.
+  template <class Part>
+  [[nodiscard]] Part adapted(const Part& matcher) const {
+    if constexpr (ReadsRuns<Part> && !empty) {
+      const auto& last = std::get<sizeof...(Recipes) - 1>(models_);
+      if constexpr (GivesRuns<std::remove_cvref_t<decltype(last)>>)
+        return matcher.with_runs(last.run_length());
+    }
+    return matcher;
+  }
+
   template <class Features>
   [[nodiscard]] Matrix<Scalar> project(Features features, const Execution& policy) const {
     shape_.require_of(features);

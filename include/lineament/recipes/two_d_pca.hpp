@@ -22,7 +22,7 @@ struct TwoDPcaFaces {
   TwoDPca pca{};
 
   [[nodiscard]] auto pipeline() const {
-    return lineament::pipeline(resize, pca, NearestNeighbour<SummedEuclidean>{{resize.height}});
+    return lineament::pipeline(resize, pca, NearestNeighbour<SummedEuclidean>{});
   }
 };
 
@@ -38,7 +38,7 @@ struct TomTwoDPca {
 
   [[nodiscard]] auto pipeline() const {
     return lineament::pipeline(restorer, resize, smooth, factors, pca,
-                               EitherSign{NearestNeighbour<SummedEuclidean>{{resize.height}}});
+                               EitherSign{NearestNeighbour<SummedEuclidean>{}});
   }
 };
 

@@ -1,22 +1,15 @@
-// Locking a file against other writers, on POSIX.
+// Locking a file against other writers.
 #pragma once
 
-#include <cerrno>
 #include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <lineament/serial/checksum.hpp>
-#include <lineament/serial/files.hpp>
+#include <lineament/serial/system.hpp>
 
 namespace lineament {
 
@@ -34,19 +27,19 @@ inline std::filesystem::path target_of(const std::filesystem::path& path) {
   return target;
 }
 
-/// A hidden file beside the target. Its name is short, however long the target's is.
-inline std::filesystem::path companion_of(const std::filesystem::path& target, std::string_view ending) {
-  const std::string name = target.filename().string();
-  return target.parent_path() / text(".lineament-", checksum(std::as_bytes(std::span(name))), ending);
+/// A name for hidden files beside the target, which is short however long the target's is.
+inline std::string short_name(const std::filesystem::path& target) {
+  const std::string name = utf8_of(target.filename());
+  return text(".lineament-", checksum(std::as_bytes(std::span(name))));
 }
 
-/// Waits for the file's lock. False if its last holder has meanwhile replaced or removed what the path names.
-inline bool lock_in_place(const FileDescriptor& file, const std::filesystem::path& path) {
-  struct stat locked {};
-  struct stat current {};
-  require_call(::flock(file.number(), LOCK_EX) == 0 && ::fstat(file.number(), &locked) == 0, "lock it");
-  return ::stat(path.c_str(), &current) == 0 && locked.st_dev == current.st_dev &&
-         locked.st_ino == current.st_ino;
+/// A save replaces the target's own file, so a lock is on another beside it. That has the target's name in
+/// its own, since only the disk knows whether "a" and "A" are one name.
+inline LockFile lock_beside(const std::filesystem::path& target, std::string_view ending,
+                            const std::function<void()>& on_wait = {}) {
+  const std::string name = utf8_of(target.filename());
+  return {target.parent_path() / path_of(text(name.size() <= 230 ? '.' + name : short_name(target), ending)),
+          on_wait};
 }
 
 }  // namespace detail
@@ -58,35 +51,12 @@ class FileLock {
   /// Waits for the lock, and first calls `on_wait` if another has it. Throws `FileError` if the file's folder
   /// cannot be written.
   explicit FileLock(const std::filesystem::path& path, const std::function<void()>& on_wait = {})
-      : path_(detail::blaming(path.string(),
-                              [&] { return detail::companion_of(detail::target_of(path), ".lock"); })),
-        file_(detail::blaming(path.string(), [&] { return acquire(path_, on_wait); })) {}
-
-  /// Takes over the lock.
-  FileLock(FileLock&&) noexcept = default;
-
-  ~FileLock() {
-    if (file_.number() >= 0) ::unlink(path_.c_str());
-  }
+      : file_(detail::blaming(utf8_of(path), [&] {
+          return detail::lock_beside(detail::target_of(path), ".lineament-lock", on_wait);
+        })) {}
 
  private:
-  /// A save replaces the model's own file, so the lock is on an empty one beside it, which any user can open.
-  static detail::FileDescriptor acquire(const std::filesystem::path& path, std::function<void()> on_wait) {
-    constexpr mode_t anybody = 0666;
-    while (true) {
-      const int fresh = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, anybody);
-      if (fresh >= 0) ::fchmod(fresh, anybody);
-      const bool exists = fresh < 0 && errno == EEXIST;
-      const int number = exists ? ::open(path.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC) : fresh;
-      if (exists && number < 0 && errno == ENOENT) continue;
-      detail::FileDescriptor file(number, "lock it in its folder");
-      if (on_wait && ::flock(number, LOCK_EX | LOCK_NB) != 0) std::exchange(on_wait, {})();
-      if (detail::lock_in_place(file, path)) return file;
-    }
-  }
-
-  std::filesystem::path path_;
-  detail::FileDescriptor file_;
+  detail::LockFile file_;
 };
 
 }  // namespace lineament

@@ -11,14 +11,11 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <lineament/core/errors.hpp>
 #include <lineament/core/linkage.hpp>
 #include <lineament/serial/archive.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace lineament {
 namespace detail {
@@ -27,21 +24,10 @@ inline void require_call(bool succeeded, const char* action) {
   if (!succeeded) fail<FileError>("cannot ", action, ": ", std::generic_category().message(errno));
 }
 
-class FileDescriptor {
- public:
-  FileDescriptor(int number, const char* action) : number_(number) { require_call(number >= 0, action); }
-  FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  FileDescriptor(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(FileDescriptor&&) = delete;
-  ~FileDescriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
-
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
+/// What a written file holds.
+enum class Content {
+  secret,  // a new file is for its owner only, and it is on the disk before the call returns
+  result,  // it can be made again, so neither holds
 };
 
 inline std::ifstream open_file(const std::filesystem::path& path) {

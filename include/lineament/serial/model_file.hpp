@@ -100,7 +100,7 @@ inline bool is_model_file(const std::filesystem::path& path) {
 
 /// The format version of a model file.
 inline std::int64_t format_version_of(const std::filesystem::path& path) {
-  return detail::blaming(path.string(), [&] {
+  return detail::blaming(utf8_of(path), [&] {
     std::ifstream in = detail::open_file(path);
     Bytes header;
     detail::read_up_to(in, header, detail::header_size);
@@ -130,7 +130,7 @@ void save(const Model& model, std::ostream& out) {
 /// only.
 template <class Model>
 void save(const Model& model, const std::filesystem::path& path) {
-  detail::blaming(path.string(), [&] {
+  detail::blaming(utf8_of(path), [&] {
     detail::replace_file(path, [&](const ByteSink& sink) { detail::write_model(model, sink); });
   });
 }
@@ -153,7 +153,7 @@ Model load(std::istream& in) {
 /// The same, from a file.
 template <class Model>
 Model load(const std::filesystem::path& path) {
-  return detail::blaming(path.string(), [&] {
+  return detail::blaming(utf8_of(path), [&] {
     std::ifstream in = detail::open_file(path);
     const std::streamoff size = in.rdbuf()->pubseekoff(0, std::ios::end);
     if (size < 0) return load<Model>(in);  // a pipe

@@ -26,6 +26,8 @@ class TwoDPcaModel {
   }
 
   [[nodiscard]] Index dimension() const { return mean_.rows() * axes_.rows(); }
+  /// The values for each axis: one for each row of the image.
+  [[nodiscard]] Index run_length() const { return mean_.rows(); }
   /// The mean training image.
   [[nodiscard]] const Plane<Scalar>& mean() const { return mean_; }
 

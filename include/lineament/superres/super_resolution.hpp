@@ -30,9 +30,9 @@ class SuperResolutionModel {
   [[nodiscard]] Plane<Scalar> restore(const Plane<Scalar>& face, const Execution& policy = {}) const {
     kernels::require_finite(face.data(), face.size());
     if (face.cols() >= high_.width && face.rows() >= high_.height) return resampled(face, high_);
-    const Plane<Scalar> small = resampled(face, low_);
+    const Plane<Scalar> shrunk = resampled(face, low_);
     const Planes<Scalar> outputs{
-        high_, map_.predict(Matrix<Scalar>(Eigen::Map<const Matrix<Scalar>>(small.data(), small.size(), 1)),
+        high_, map_.predict(Matrix<Scalar>(Eigen::Map<const Matrix<Scalar>>(shrunk.data(), shrunk.size(), 1)),
                             policy)};
     kernels::require_length<Scalar>(outputs.pixels, high_.area());
     Plane<Scalar> estimate = outputs[0];
