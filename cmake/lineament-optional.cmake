@@ -78,6 +78,7 @@ function(lineament_find_mpi)
   set(CMAKE_MESSAGE_LOG_LEVEL WARNING)  # FindMPI reports its tries even when it is quiet
   set(MPI_CXX_SKIP_MPICXX TRUE)
   find_package(MPI QUIET COMPONENTS CXX)
+  set(lineament_has_mpi ${MPI_CXX_FOUND} PARENT_SCOPE)  # FindMPI makes its target even when it fails
 endfunction()
 
 set(lineament_hint "")
@@ -96,7 +97,7 @@ endif()
 
 if("mpi" IN_LIST lineament_FIND_COMPONENTS)
   lineament_find_mpi()
-  if(TARGET MPI::MPI_CXX)
+  if(lineament_has_mpi)
     lineament_add_target(mpi MPI::MPI_CXX)
   elseif(lineament_FIND_REQUIRED_mpi)
     string(APPEND lineament_hint "lineament::mpi needs MPI, which was not found.")

@@ -14,7 +14,7 @@ mkdir stb
 cp /usr/include/stb/stb_image.h /usr/include/stb/stb_easy_font.h stb
 printf '#!/bin/sh\ncase "$*" in *mpi* | *stb*) exit 1 ;; esac\nexec pkg-config "$@"\n' >pkg-config
 chmod +x pkg-config
-configure -DLINEAMENT_SOURCE="$root" -DCMAKE_INCLUDE_PATH="$scratch/stb" -DMPI_EXECUTABLE_SUFFIX=.none \
+configure -DLINEAMENT_SOURCE="$root" -DCMAKE_INCLUDE_PATH="$scratch/stb" -DMPI_SKIP_COMPILER_WRAPPER=ON \
   -DPKG_CONFIG_EXECUTABLE="$scratch/pkg-config"
 expect "LINEAMENT_STB_DIR:PATH=$scratch/stb" consumer/CMakeCache.txt
 expect -r 'lineament::io;lineament::fpga;lineament::compiled' consumer/CMakeFiles/Export

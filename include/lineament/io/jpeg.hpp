@@ -36,7 +36,8 @@ class JpegReader {
   Image read() {
     guarded([&] {
       jpeg_create_decompress(&state_);
-      jpeg_mem_src(&state_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
+      jpeg_mem_src(&state_, reinterpret_cast<const unsigned char*>(bytes_.data()),
+                   static_cast<unsigned long>(bytes_.size()));
       jpeg_save_markers(&state_, JPEG_APP0 + 1, 0xFFFF);
       jpeg_read_header(&state_, TRUE);
     });
