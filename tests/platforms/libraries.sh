@@ -35,6 +35,7 @@ else
   set -- -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_C_COMPILER=$host-gcc-posix \
     -DCMAKE_CXX_COMPILER=$host-g++-posix -DCMAKE_FIND_ROOT_PATH=/usr/$host
   build rapidcheck "$@" -DCMAKE_CXX_FLAGS=-w
+  build doctest "$@" -DDOCTEST_WITH_TESTS=OFF
   build libjpeg-turbo "$@" -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF
   build libpng1.6 "$@" -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
   build utf8proc "$@"
@@ -43,8 +44,8 @@ else
     make -j"$(nproc)" -C libexif install && make install-pkgconfigDATA)
 
   # Those of headers alone are the host's, apart from its other headers.
-  for folder in include/CLI include/doctest include/eigen3 include/nlohmann include/stb lib/cmake/doctest share/cmake/CLI11 \
-    share/cmake/nlohmann_json share/eigen3; do
+  for folder in include/CLI include/eigen3 include/nlohmann include/stb share/cmake/CLI11 share/cmake/nlohmann_json \
+    share/eigen3; do
     mkdir -p "$prefix/$folder"
     cp -R "/usr/$folder/." "$prefix/$folder"
   done
