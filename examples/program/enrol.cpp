@@ -37,7 +37,7 @@ std::optional<lm::FaceVector> dominant_vector(const Json& faces) {
 
 /// From the lines that `embed --json` or `info MODEL PERSON --json` printed.
 lm::Labelled<std::vector<lm::FaceVector>> read_vectors(const Arguments& arguments) {
-  std::ifstream file(arguments.vectors, std::ios::binary);
+  std::ifstream file(lm::path_of(arguments.vectors), std::ios::binary);
   require<lm::FileError>(
       arguments.vectors == "-" || (file.is_open() && !std::filesystem::is_directory(arguments.vectors)),
       "cannot open the file ", arguments.vectors);

@@ -45,6 +45,7 @@ class CommandLine {
     app_.set_version_flag("--version", LINEAMENT_VERSION);
     app_.footer("Exit status: 0 when the work was done, 1 when verify finds no match, 2 on an error.");
     app_.require_subcommand(0, 1);
+    app_.allow_windows_style_options(false);  // "/photos" is a path
 
     CLI::App* command = add("train", "Fit a method to labelled faces, enrol them and calibrate", &train);
     add_source(command);

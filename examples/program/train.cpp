@@ -34,37 +34,42 @@ struct Replaced {
   bool earlier_default = false;
 };
 
-/// How many of the templates that were enrolled for the person after training have no photo in the source.
-/// Those are known by their content if the faces were cut alike, and otherwise by their file names. An
-/// earlier format has neither, so there the photos can only be counted.
-lm::Index count_missing(const lm::AnyRecogniser& old, const std::string& name, const lm::Faces& source,
-                        const std::vector<std::size_t>& photos) {
-  const std::vector<std::string> files = old.sources(name);
-  std::vector<bool> found(files.size());
-  const bool cut_alike = old.quality().framing == source.framing;
+/// How many of the templates that were enrolled for the person after training are of none of these faces.
+/// An earlier format has no fingerprints, so there the faces can only be counted.
+lm::Index count_missing(const lm::AnyRecogniser& old, const std::string& name,
+                        const std::vector<lm::Image>& faces) {
+  std::vector<lm::Index> missing = old.added_places(name);
+  const std::vector<lm::Index> unrecorded = old.unrecorded_places(name);
   lm::Index spare = 0;
-  for (const std::size_t i : photos) {
-    std::optional<lm::Index> place = cut_alike ? old.find(name, source.samples[i]) : std::nullopt;
-    const std::string file = lm::printable(std::filesystem::path(source.sources[i]).filename().string());
-    for (std::size_t k = 0; !cut_alike && !place && k < files.size(); ++k) {
-      if (!found[k] && files[k] == file) place = static_cast<lm::Index>(k);
-    }
-    if (place) found[static_cast<std::size_t>(*place)] = true;
+  for (const lm::Image& face : faces) {
+    const std::optional<lm::Index> place = old.find(name, face);
+    if (place) std::erase(missing, *place);
     spare += lm::Index{!place};
   }
-  lm::Index missing = 0;
-  const std::vector<lm::Index> added = old.added_places(name);
-  for (std::size_t k = 0; k < files.size(); ++k) {
-    if (!found[k])
-      missing += lm::Index{files[k].empty() ? spare-- <= 0
-                                            : std::ranges::binary_search(added, static_cast<lm::Index>(k))};
+  for (const lm::Index place : unrecorded) std::erase(missing, place);
+  return std::ssize(missing) + std::max<lm::Index>(std::ssize(unrecorded) - spare, 0);
+}
+
+/// These photos of the source, cut as the old model's were.
+std::vector<lm::Image> cut_as_before(const Arguments& arguments, const lm::AnyRecogniser& old,
+                                     const lm::Faces& source, const std::vector<std::size_t>& photos,
+                                     const lm::Execution& policy) {
+  std::vector<lm::Image> faces;
+  std::vector<lm::FaceFile> files;
+  for (const std::size_t i : photos) {
+    faces.push_back(source.samples[i]);
+    files.push_back({lm::path_of(source.sources[i]), source.people[i]});
   }
-  return missing;
+  if (faces.empty() || old.quality().framing == source.framing) return faces;
+  Arguments as_before = arguments;
+  as_before.crops = false;
+  return read_samples(as_before, files, old.quality().framing, {.everybody = false}, policy).samples;
 }
 
 /// Photos that were enrolled by hand may have no other record than the old model, so the source must have
 /// them.
-Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& source) {
+Replaced check_replacement(const Arguments& arguments, const lm::Faces& source, const lm::Execution& policy) {
+  const std::filesystem::path model = arguments.model;
   if (!lm::is_model_file(model)) return {};
   std::optional<lm::AnyRecogniser> old;
   try {
@@ -78,7 +83,10 @@ Replaced check_replacement(const std::filesystem::path& model, const lm::Faces& 
   lm::Index dropped = 0;
   for (const lm::Person& person : old->people()) {
     const std::vector<std::size_t>& own = photos[lm::canonical_name(lm::normal_name(person.name))];
-    const lm::Index missing = person.added == 0 ? 0 : count_missing(*old, person.name, source, own);
+    const lm::Index missing =
+        person.added == 0
+            ? 0
+            : count_missing(*old, person.name, cut_as_before(arguments, *old, source, own, policy));
     require(missing == 0, '"', person.name, "\" was enrolled in ", model.string(), " with ",
             count_of(person.templates(), "photo", "photos"), " in all, but the source lacks ", missing,
             ", so some would be lost: add them to the source, forget them first, or choose another name for "
@@ -131,7 +139,7 @@ Status train(const Arguments& arguments, const lm::Execution& policy) {
                          lm::list_faces(arguments.strangers, lm::Unnamed::separate_person, unusable), framing,
                          needed, policy);
 
-  const Replaced replaced = check_replacement(arguments.model, people);
+  const Replaced replaced = check_replacement(arguments, people, policy);
 
   ProgressMeter meter;
   const lm::TrainOptions options{.false_accept = arguments.false_accept,

@@ -18,7 +18,7 @@ class Lineament(ConanFile):
     package_type = "header-library"
     settings = "os", "compiler"
     options = {"io": [True, False], "codecs": [True, False]}
-    default_options = {"io": False, "codecs": False}
+    default_options = {"io": False, "codecs": False, "libtiff/*:jpeg": "libjpeg-turbo", "libheif/*:with_dav1d": True}
     no_copy_source = True
 
     def export_sources(self) -> None:

@@ -54,7 +54,11 @@ void use(lm::AnyRecogniser gallery) {
   static_cast<void>(gallery.identify(probes));
   gallery.enrol("Ada", probes.front());
   static_cast<void>(gallery.verify("Ada", probes.front()));
+  gallery.forget(gallery.people().front().name, {0});
+  gallery.merge(gallery.people().front().name, "Ada");
+  static_cast<void>(gallery.sources("Ada"));
   gallery.forget(gallery.people().front().name);
+  static_cast<void>(gallery.identify(probes.front()));
   lm::to_bytes(gallery);
 }
 

@@ -298,6 +298,12 @@ TEST_CASE("enrolling many people at once is enrolling each, or nobody") {
   CHECK((lm::to_bytes(unchanged) == lm::to_bytes(trained())));
 }
 
+TEST_CASE("counts of templates that cannot be right are refused") {
+  const lm::Bytes bytes = lm::to_bytes(lm::Person{"Ada", 1, 1 << 30});
+  CHECK_FAILS(FileError, "templates that fit in the file", lm::load<lm::Person>(bytes));
+  CHECK_FAILS(InputError, "to have 1 templates, got 2", (lm::Revision{0, {0}, {}, 1}.require_valid(3, 2)));
+}
+
 TEST_CASE("a roster is a list of people, through any changes") {
   lm::Random random(0);
   lm::detail::Roster roster;

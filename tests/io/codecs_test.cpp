@@ -80,6 +80,16 @@ TEST_CASE("the limit on pixels holds before any is decoded") {
   if (is_read(huge_tiles)) CHECK_FAILS(FileError, "far larger than the image", decode(huge_tiles));
 }
 
+TEST_CASE("a grid of tiles is read whole, and cannot claim more than its stated size") {
+  const std::string grid = content_of(images / "grid.avif");
+  if (!is_read(grid)) return;
+  const lm::Image image = decode(grid);
+  REQUIRE((image.size() == lm::Size{128, 192}));
+  CHECK(image.row(191)[3 * 127 + 1] > 240);
+  CHECK_FAILS(FileError, "exceeds the maximum",
+              decode(with(grid, "\0\0\1\1\0\x80\0\xC0"s, 4, "\x4E\x20\x4E\x20")));
+}
+
 TEST_SUITE_END();
 
 }  // namespace codecs_test

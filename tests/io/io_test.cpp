@@ -7,6 +7,7 @@
 #include <lineament/io/names.hpp>
 #include <lineament/io/netpbm.hpp>
 #include <lineament/io/read_faces.hpp>
+#include <lineament/io/write_image.hpp>
 #include <lineament/recipes/standard.hpp>
 #include <lineament/testing/drawn_faces.hpp>
 
@@ -14,6 +15,9 @@
 #include "support/checks.hpp"
 #include "support/folder.hpp"
 #include "support/property.hpp"
+#if !defined(_WIN32)
+#include "support/limits.hpp"
+#endif
 
 namespace io_test {
 
@@ -205,6 +209,36 @@ TEST_CASE("a folder gives its people in order, without the litter") {
   }
 }
 
+#if !defined(_WIN32)
+TEST_CASE("what the user may not read is reported, and the rest of the folder is listed") {
+  const OrdinaryUser user;
+  Folder folder;
+  folder.write("Ada/1.gif", gif);
+  folder.write("Bo/1.gif", gif);
+  std::filesystem::permissions(folder.write("Ada/notes.txt", "private"), {});
+  std::filesystem::permissions(folder / "Bo", {});
+  std::string faults;
+  CHECK(lm::list_faces(folder.path(), lm::Unnamed::error, [&](const std::string& fault) {
+          faults += fault;
+        }).size() == 1);
+  CHECK(faults == Mention{"notes.txt"});
+  CHECK(faults == Mention{"Bo: Permission denied"});
+  CHECK_FAILS(FileError, "notes.txt", lm::list_faces(folder.path()));
+  CHECK_FAILS(FileError, "notes.txt", lm::list_images(folder.path()));
+  std::filesystem::permissions(folder / "Bo", std::filesystem::perms::owner_all);
+}
+
+TEST_CASE("an image that does not fit on the disk leaves no file") {
+  const Folder folder;
+  const lm::Image face = lm::testing::draw_face(1, 0);
+  limit_file_size(100, SIG_IGN);
+  const std::string message = message_of<lm::FileError>([&] { lm::write_image(folder / "a.png", face); });
+  limit_file_size(RLIM_INFINITY, SIG_DFL);
+  CHECK(message == Mention{"cannot write it"});
+  CHECK(folder.entries() == 0);
+}
+#endif
+
 TEST_CASE("a list from Windows or Excel gives what a clean one gives") {
   Folder folder;
   const std::vector<lm::FaceFile> expected{{folder.write("a/1.gif", gif), "Ada L"},
@@ -269,6 +303,8 @@ TEST_CASE("names that read the same are one name, in any script") {
   CHECK_FAILS(FileError, "cut short or damaged", read("\xFE\xFF\xD8\x42"));
   CHECK_FAILS(FileError, "line 1: expected a name of 1", read("1.gif;\u200B\n"));
   CHECK_FAILS(FileError, "differ only in case", read("1.gif;Émile\n1.gif;émile\n"));
+
+  CHECK(read("1.gif;Weiß\n1.gif;Weiss\n").size() == 2);
 
   auto gallery = lm::empty_gallery();
   const std::string decomposed = "Zoe\u0308 C\u030C";  // as an earlier version took it from a folder on macOS

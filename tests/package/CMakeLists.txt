@@ -23,6 +23,11 @@ target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
 enable_testing()
 add_test(NAME consumer COMMAND consumer)
 
+if(TARGET lineament::io)
+  add_executable(reader EXCLUDE_FROM_ALL reader.cpp)
+  target_link_libraries(reader PRIVATE lineament::io)
+endif()
+
 # A library of the user's, which they export.
 add_library(wrapper INTERFACE)
 foreach(name IN ITEMS lineament io mpi fpga compiled)

@@ -19,6 +19,8 @@ configure -DLINEAMENT_SOURCE="$root" -DCMAKE_INCLUDE_PATH="$scratch/stb" -DMPI_S
 expect "LINEAMENT_STB_DIR:PATH=$scratch/stb" consumer/CMakeCache.txt
 expect -r 'lineament::io;lineament::fpga;lineament::compiled' consumer/CMakeFiles/Export
 if grep -i 'mpi[^l]' log; then exit 1; fi
+cmake --build consumer --target reader
+consumer/reader "$root/tests/io/images/turned.heic"
 
 echo "A missing library is named"
 configure -DCMAKE_DISABLE_FIND_PACKAGE_PNG=ON
@@ -28,7 +30,6 @@ echo "pkg-config gives the flags of an installation that has been moved"
 cmake -S "$root" -B lineament -G Ninja >log
 cmake --install lineament --prefix "$scratch/first" >log
 mv first moved
-printf '#include <lineament/io/read_image.hpp>\nint main(int, char** w) { return lineament::read_image(w[1]).size().width != 64; }' >read.cpp
 # shellcheck disable=SC2046 # one word for each flag
-c++ -std=c++20 read.cpp $(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags --libs lineament-io) -o read
+c++ -std=c++20 "$here/reader.cpp" $(PKG_CONFIG_PATH=moved/share/pkgconfig pkg-config --cflags --libs lineament-io) -o read
 ./read "$root/tests/io/images/turned.webp"

@@ -1,9 +1,11 @@
 // The everyday jobs, through the program, on the samples of Getting started.
 #include <map>
 
+#include <lineament/face/photos.hpp>
 #include <lineament/gallery/empty.hpp>
 #include <lineament/io/read_image.hpp>
 #include <lineament/match/nearest_neighbour.hpp>
+#include <lineament/recipes/any_recogniser.hpp>
 
 #include "support/checks.hpp"
 #include "support/shell.hpp"
@@ -145,6 +147,20 @@ TEST_CASE_FIXTURE(Samples, "train does not drop an enrolled photo for another of
           .status == 0);
   refuses("lineament train s/staff -o m", "the source lacks 1");
   CHECK(run("rm new/synthetic-0/5.png && lineament train new -o m --keep-all").status == 0);
+}
+
+TEST_CASE_FIXTURE(Samples,
+                  "train knows an enrolled photo by its content, with no file name or another framing") {
+  auto gallery = lm::AnyRecogniser::load(path() / "m");
+  gallery.enrol("Ada", lm::portrait(lm::read_image(path() / "s/unsorted/0.png")));
+  gallery.save(path() / "m");
+  REQUIRE(run("mkdir s/staff/Ada && cp s/unsorted/1.png s/staff/Ada/0.png").status == 0);
+  refuses("lineament train s/staff -o m", "the source lacks 1");
+  REQUIRE(run("lineament forget m Ada && lineament enrol m Ada s/unsorted/0.png").status == 0);
+  refuses("lineament train s/staff -o m --method lbph", "the source lacks 1");
+  CHECK(
+      run("cp s/unsorted/0.png s/staff/Ada/other.png && lineament train s/staff -o m --method lbph").status ==
+      0);
 }
 
 TEST_CASE_FIXTURE(Samples, "train lists all that it cannot use, saves the rest, and fails") {

@@ -6,8 +6,9 @@
 #if defined(_WIN32)
 #include <windows.h>
 #else
-#include <sys/resource.h>
 #include <sys/wait.h>
+
+#include "support/limits.hpp"
 #endif
 
 #include <lineament/core/random.hpp>
@@ -171,19 +172,6 @@ TEST_CASE("a save waits for a reader, and a lock holds for a name in any case") 
   CHECK(!first);
 }
 #else
-namespace {
-
-/// Writes past `bytes` fail, as on a full disk, or kill the process if `handler` is the default.
-void limit_file_size(rlim_t bytes, void (*handler)(int)) {
-  rlimit limit{};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  limit.rlim_cur = std::min(bytes, limit.rlim_max);
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
-}
-
-}  // namespace
-
 TEST_CASE("the old file survives a save that fails") {
   const Folder folder;
   lm::save(record(), folder / "m");
@@ -250,6 +238,12 @@ TEST_CASE("a new model is private, and one that is replaced keeps its owner and 
   REQUIRE(::chmod(path.c_str(), 0640) == 0);
   const auto before = access();
   lm::save(record(5), path);
+  CHECK((access() == before));
+
+  if (::geteuid() != 0) return;
+  fs::permissions(folder.path(), fs::perms::all);
+  const OrdinaryUser outside_the_group;
+  CHECK_FAILS(FileError, "its group could no longer read it", lm::save(record(), path));
   CHECK((access() == before));
 }
 

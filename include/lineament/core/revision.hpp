@@ -18,6 +18,9 @@ struct Revision {
   std::optional<Index>
       heir{};  ///< Who takes the rest, after their own. If nobody does, the person keeps them.
 
+  /// How many templates the person is taken to have, if that is to be checked.
+  std::optional<Index> expected{};
+
   /// The one that forgets a person who has so many templates.
   static Revision of_all(Index person, Index templates) {
     return {person, detail::numbers_from(0, templates)};
@@ -35,6 +38,8 @@ struct Revision {
   void require_valid(Index people, Index templates) const {
     detail::require(!heir || (*heir >= 0 && *heir < people && *heir != person), "expected another of the ",
                     people, " people as the heir, got number ", heir.value_or(0));
+    detail::require(expected.value_or(templates) == templates, "expected the person to have ",
+                    expected.value_or(0), " templates, got ", templates);
     Index least = 0;
     for (const Index place : erased) {
       detail::require(place >= least && place < templates, "expected distinct places among ", templates,

@@ -175,7 +175,9 @@ class Gallery : public GalleryBase {
     quality_.encoder = model_.encoder();
   }
 
-  Erasure revise(const Revision& revision) {
+  /// If a damaged file's roster and model disagree, one could drop a person whom the other keeps.
+  Erasure revise(Revision revision) {
+    revision.expected = roster()[revision.person].templates();
     return apply(revision, model_.learns(), Quality::lone_floor(), [&] { model_.revise(revision); });
   }
 

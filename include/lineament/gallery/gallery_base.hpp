@@ -48,6 +48,9 @@ class GalleryBase {
   /// The places, among those `sources`, of the samples that count in `Person::added`.
   [[nodiscard]] LINEAMENT_FUNCTION std::vector<Index> added_places(std::string_view name) const;
 
+  /// The places of the samples that came in a file of format version 1 or 2. `find` cannot tell those.
+  [[nodiscard]] LINEAMENT_FUNCTION std::vector<Index> unrecorded_places(std::string_view name) const;
+
   /// The person's row in `score`. Throws `InputError` if nobody has the name.
   [[nodiscard]] Index number_of(std::string_view name) const {
     const Index number = people_.find(name);
@@ -136,6 +139,9 @@ class GalleryBase {
   [[nodiscard]] Candidate candidate(ScoredPerson scored) const {
     return {std::string(people_.name(scored.person)), scored.score};
   }
+
+  template <class Test>
+  [[nodiscard]] std::vector<Index> places_where(std::string_view name, const Test& test) const;
 
   /// Everything that can throw comes before the first assignment.
   void change(const TemplateCounts& after, detail::FunctionRef<void()> change_model) {
@@ -302,11 +308,20 @@ Erasure GalleryBase::apply(const Revision& revision, bool learns, std::optional<
   return {std::ssize(revision.erased), learns && untrained > 0, gone};
 }
 
-std::vector<Index> GalleryBase::added_places(std::string_view name) const {
+template <class Test>
+std::vector<Index> GalleryBase::places_where(std::string_view name, const Test& test) const {
   const std::vector<detail::LoggedSample> own = people_.samples_of(number_of(name));
   std::vector<Index> places = detail::numbers_from(0, std::ssize(own));
-  std::erase_if(places, [&](Index place) { return detail::at(own, place).trained; });
+  std::erase_if(places, [&](Index place) { return !test(detail::at(own, place)); });
   return places;
+}
+
+std::vector<Index> GalleryBase::added_places(std::string_view name) const {
+  return places_where(name, [](const detail::LoggedSample& sample) { return !sample.trained; });
+}
+
+std::vector<Index> GalleryBase::unrecorded_places(std::string_view name) const {
+  return places_where(name, [](const detail::LoggedSample& sample) { return sample.fingerprint == 0; });
 }
 #endif
 

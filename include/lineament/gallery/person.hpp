@@ -46,8 +46,13 @@ struct Person {
     Person person{in.read<std::string>(), in.read<std::int32_t>(), in.read<std::int32_t>(),
                   in.read<std::int32_t>(), in.read<std::optional<double>>()};
     require_name(person.name);
-    Reader::expect(person.trained >= 0 && person.added >= 0 && person.degraded >= 0 && person.templates() > 0,
+    Reader::expect(person.trained >= 0 && person.added >= 0 && person.degraded >= 0 &&
+                       (person.trained > 0 || person.added > 0),
                    "a template for each person");
+    // Only a matcher that keeps means alone can have more templates than bytes.
+    Reader::expect(detail::to_size(person.trained) + detail::to_size(person.added) <=
+                       std::max<std::size_t>(in.end(), 1 << 20),
+                   "templates that fit in the file");
     return person;
   }
 };

@@ -2,6 +2,7 @@
 // does so. Its EXIF orientation only repeats that, and must not be applied again.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <new>
@@ -29,7 +30,12 @@ inline Image decode_heif(std::string_view bytes) {
   check(heif_context_get_primary_image_handle(file.get(), &found));
   const std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> primary(
       found, &heif_image_handle_release);
-  require_image_size({heif_image_handle_get_ispe_width(found), heif_image_handle_get_ispe_height(found)});
+  const Size stated{heif_image_handle_get_ispe_width(found), heif_image_handle_get_ispe_height(found)};
+  require_image_size(stated);
+  // A grid of tiles, as phones write, states its size a second time.
+  constexpr Index padding = 1024;
+  heif_context_set_maximum_image_size_limit(
+      file.get(), static_cast<int>(std::max(stated.width, stated.height) + padding));
 
   const std::unique_ptr<heif_decoding_options, decltype(&heif_decoding_options_free)> options(
       heif_decoding_options_alloc(), &heif_decoding_options_free);

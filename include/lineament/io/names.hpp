@@ -18,11 +18,11 @@ namespace lineament {
 namespace detail {
 
 /// `options` are utf8proc's. Text that is not UTF-8 stays as it is, for `require_name` to refuse.
-inline std::string mapped(std::string_view text, int options) {
+inline std::string mapped(std::string_view text, int options, utf8proc_custom_func each = nullptr) {
   utf8proc_uint8_t* made = nullptr;
   const utf8proc_ssize_t length =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &made,
-                   static_cast<utf8proc_option_t>(options));
+      utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &made,
+                          static_cast<utf8proc_option_t>(options), each, nullptr);
   const std::unique_ptr<void, void (*)(void*)> owner(made, [](void* bytes) { std::free(bytes); });
   if (length == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
   return length < 0 ? std::string(text) : std::string(made, made + length);
@@ -40,9 +40,11 @@ inline std::string name_key(std::string_view name) {
   return canonical_name(mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE));
 }
 
-/// Likewise, in any case.
+/// Likewise, in any case. Case folding would go too far: it makes one name of Weiß and Weiss.
 inline std::string caseless_key(std::string_view name) {
-  return is_plain_ascii(name) ? lower_case(name_key(name)) : mapped(name_key(name), UTF8PROC_CASEFOLD);
+  if (is_plain_ascii(name)) return lower_case(name_key(name));
+  return mapped(name_key(name), 0,
+                [](utf8proc_int32_t code, void* /*data*/) { return utf8proc_tolower(code); });
 }
 
 /// For two names with one `caseless_key`. A gallery itself refuses those that differ in the case of A to Z.

@@ -25,20 +25,23 @@ class Process {
     const win32::Handle output = open_pipe(output_);
     const win32::Handle log = open_pipe(log_);
     const win32::Handle input = shares_input ? inheritable(::GetStdHandle(STD_INPUT_HANDLE)) : nullptr;
-    STARTUPINFOW startup{};
-    startup.cb = sizeof startup;
-    startup.dwFlags = STARTF_USESTDHANDLES;
-    startup.hStdInput = input.get();
-    startup.hStdOutput = output.get();
-    startup.hStdError = log.get();
+    std::array inherited{output.get(), log.get(), input.get()};
+    HandleList only(std::span(inherited).first(input ? 3 : 2));
+    STARTUPINFOEXW startup{};
+    startup.StartupInfo.cb = sizeof startup;
+    startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+    startup.StartupInfo.hStdInput = input.get();
+    startup.StartupInfo.hStdOutput = output.get();
+    startup.StartupInfo.hStdError = log.get();
+    startup.lpAttributeList = only.get();
 
     std::wstring line;
     for (const std::string& argument : arguments) line += quoted(path_of(argument).native()) + L' ';
     PROCESS_INFORMATION started{};
-    const bool runs = ::CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW,
-                                       nullptr, nullptr, &startup, &started) != 0;
-    require<MissingProgram>(runs || ::GetLastError() != ERROR_FILE_NOT_FOUND, "cannot find ", arguments[0]);
-    win32::require_call(runs, "run a program");
+    win32::require_call(::CreateProcessW(on_path(arguments[0]).c_str(), line.data(), nullptr, nullptr, TRUE,
+                                         CREATE_NO_WINDOW | EXTENDED_STARTUPINFO_PRESENT, nullptr, nullptr,
+                                         &startup.StartupInfo, &started) != 0,
+                        "run a program");
     process_.reset(started.hProcess);
     ::CloseHandle(started.hThread);
   }
@@ -74,6 +77,43 @@ class Process {
 
  private:
   static constexpr DWORD pipe_bytes = 1 << 23;  // a whole frame, so that few looks find it empty
+
+  /// The only handles that a child inherits. With another child's pipe, it would keep that from closing.
+  class HandleList {
+   public:
+    explicit HandleList(std::span<HANDLE> handles) {
+      SIZE_T bytes = 0;
+      ::InitializeProcThreadAttributeList(nullptr, 1, 0, &bytes);
+      memory_.resize(bytes);
+      win32::require_call(
+          ::InitializeProcThreadAttributeList(get(), 1, 0, &bytes) != 0 &&
+              ::UpdateProcThreadAttribute(get(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles.data(),
+                                          handles.size_bytes(), nullptr, nullptr) != 0,
+          "share a stream");
+    }
+    HandleList(const HandleList&) = delete;
+    HandleList& operator=(const HandleList&) = delete;
+    ~HandleList() { ::DeleteProcThreadAttributeList(get()); }
+
+    LPPROC_THREAD_ATTRIBUTE_LIST get() {
+      return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(memory_.data());
+    }
+
+   private:
+    std::vector<std::byte> memory_;
+  };
+
+  /// Left to itself, Windows would first look in the current folder, among the user's videos.
+  static std::wstring on_path(const std::string& program) {
+    constexpr DWORD longest = 1 << 15;
+    std::wstring folders(longest, L'\0');
+    std::wstring found(longest, L'\0');
+    ::GetEnvironmentVariableW(L"PATH", folders.data(), longest);
+    found.resize(
+        ::SearchPathW(folders.c_str(), path_of(program).c_str(), L".exe", longest, found.data(), nullptr));
+    require<MissingProgram>(!found.empty(), "cannot find ", program);
+    return found;
+  }
 
   /// Gives the writing end.
   static win32::Handle open_pipe(win32::Handle& reading) {

@@ -158,7 +158,7 @@ std::vector<std::filesystem::path> list_images(const std::filesystem::path& path
   if (!std::filesystem::is_directory(path, unknown)) return {path};
   return detail::listing(path, [&] {
     std::vector<FaceFile> files;
-    detail::add_images_under(path, {}, files);
+    detail::add_images_under(path, {}, files, [](const std::string& fault) { detail::fail(fault); });
     detail::require<FileError>(!files.empty(), "the folder holds no image");
     std::vector<std::filesystem::path> images;
     for (FaceFile& file : files) images.push_back(std::move(file.path));

@@ -7,6 +7,7 @@
 #include <cstdarg>
 #include <cstdint>
 #include <cstdio>
+#include <limits>
 #include <memory>
 #include <new>
 #include <span>
@@ -25,6 +26,7 @@ class TiffReader {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    &TIFFOpenOptionsFree);
     if (!options) throw std::bad_alloc();
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), std::numeric_limits<std::int32_t>::max());
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), &keep_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), &keep_if_pixels_are_lost, this);
     file_.reset(TIFFClientOpenExt(

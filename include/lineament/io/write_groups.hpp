@@ -91,7 +91,9 @@ inline WrittenGroups write_group_folders(const std::vector<GroupedPhoto>& photos
       if (fs::exists(path)) path = folder / path_of(text(name, " (", written.faces, ')', ending));
       require<FileError>(!fs::exists(path), printable(utf8_of(path)), " exists already");
       if (whole) {
-        fs::copy_file(photo.path, path);
+        const fs::path draft = folder / ".lineament-copy";  // so that no cut photo has the name
+        fs::copy_file(photo.path, draft);
+        fs::rename(draft, path);
       } else {
         if (!image) image = read_image(photo.path);
         write_image(path, image->view().crop(visible_part(

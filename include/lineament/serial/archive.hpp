@@ -177,6 +177,9 @@ class Reader {
     if constexpr (std::floating_point<Scalar>) expect(all_finite(values, count), "finite values");
   }
 
+  /// The offset at which its bytes end.
+  [[nodiscard]] std::size_t end() const { return end_; }
+
   /// Whether no byte is left.
   [[nodiscard]] bool done() const { return next_ == end_; }
 

@@ -109,12 +109,22 @@ class Draft {
   }
 
  private:
-  /// Only root can give a file away. If the group cannot be kept either, its permissions must not pass to the
-  /// writer's.
+  static gid_t group_of(int file) {
+    struct stat found {};
+    require_call(::fstat(file, &found) == 0, "write it");
+    return found.st_gid;
+  }
+
+  /// Only root can give a file away. If the group cannot be kept either, it must not be locked out, and its
+  /// permissions must not pass to the writer's.
   void copy_access() const {
     const int file = file_.number();
     const bool same_group = ::fchown(file, old_.st_uid, old_.st_gid) == 0 ||
-                            ::fchown(file, static_cast<uid_t>(-1), old_.st_gid) == 0;
+                            ::fchown(file, static_cast<uid_t>(-1), old_.st_gid) == 0 ||
+                            group_of(file) == old_.st_gid;
+    require<FileError>(
+        same_group || (old_.st_mode & (S_IRGRP | S_IROTH)) != S_IRGRP,
+        "cannot replace it, since its group could no longer read it: save as a member of that group");
 #if defined(__linux__)
     // With an access control list, the group's bits are only a mask over it.
     constexpr const char* acl = "system.posix_acl_access";

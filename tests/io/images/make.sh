@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the images here, with ImageMagick and the tools of libwebp, libtiff and libheif.
+# Makes the images here, with ImageMagick and the tools of libwebp, libtiff, libheif and libavif.
 set -eu
 cd "$(dirname "$0")"
 convert -size 64x96 xc: -sparse-color bilinear '0,0 red 63,0 lime 0,95 blue 63,95 white' -depth 8 -strip upright.png
@@ -43,4 +43,6 @@ int main(int count, char** words) {
 END
 cat side.rgb turn.exif | ./side.encode turned.heic
 cat side.rgb turn.exif | ./side.encode turned.avif av1
+convert upright.png -resize 200% side.large.png
+avifenc --grid 2x2 side.large.png grid.avif
 rm side.* later.png plain.tiff turn.exif
