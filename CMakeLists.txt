@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.21...4.4)
 project(lineament VERSION 0.1.0 DESCRIPTION "Face recognition with subspace and statistical methods" LANGUAGES CXX)
 
 option(LINEAMENT_BUILD_EXAMPLES "Build the examples and the program" OFF)

@@ -6,7 +6,12 @@ endif()
 option(LINEAMENT_UNITY_BUILD "Compile files in groups: quicker from scratch, and slower after a small change" ON)
 option(LINEAMENT_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+# The presets ask for C++23. A user who builds only the program needs no more than the headers do.
+set(CMAKE_CXX_STANDARD 20 CACHE STRING "The standard of the examples, tests and benchmarks")
+if(CMAKE_CXX_STANDARD GREATER 20 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "This preset needs g++ 16. With an older one, add -DCMAKE_CXX_STANDARD=20")
+endif()
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/warnings.txt lineament_warnings)

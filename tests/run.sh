@@ -12,7 +12,7 @@ for_architecture() {
 case $preset in
   aarch64) more="qemu-user g++-aarch64-linux-gnu $(for_architecture arm64)" ;;
   armv7) more="qemu-user g++-arm-linux-gnueabihf $(for_architecture armhf)" ;;
-  sanitize | thread) more="clang libclang-rt-dev" ;;
+  sanitize | thread) more="clang-22 libclang-rt-22-dev" ;;
   gcc11) more=g++-11 ;;
   libcxx) more="clang-16 libc++-16-dev libc++abi-16-dev dpkg-dev" ;;
   windows) more="g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 dpkg-dev make automake autopoint libtool" ;;

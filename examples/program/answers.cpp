@@ -43,7 +43,7 @@ void examine_together(std::span<Outcome> outcomes, const Examine& examine, Accel
     outcomes.front().device_cycles =
         accelerator.run([&](const lm::Execution& policy) { faces = examine(images, policy); }, host);
   } catch (const lm::InputError& error) {
-    for (Outcome* const outcome : readable) outcome->error = outcome->path + ": " + error.what();
+    for (Outcome* const outcome : readable) outcome->error = text(outcome->path, ": ", error.what());
   }
   for (std::size_t i = 0; i < faces.size(); ++i) {
     readable[i]->faces = std::move(faces[i]);
@@ -52,7 +52,7 @@ void examine_together(std::span<Outcome> outcomes, const Examine& examine, Accel
 }
 
 std::string json_of(const Outcome& outcome) {
-  Json line{{"image", outcome.path}, {"faces", Json::array()}};
+  Json line{{"image", text(outcome.path)}, {"faces", Json::array()}};
   if (outcome.error) line["error"] = *outcome.error;
   if (outcome.device_cycles) line["device_cycles"] = *outcome.device_cycles;
   for (const Face& face : outcome.faces)
@@ -61,7 +61,7 @@ std::string json_of(const Outcome& outcome) {
 }
 
 std::string text_of(const Outcome& outcome, bool crops) {
-  const std::string path = lm::printable(outcome.path);
+  const std::string path = lm::printable(text(outcome.path));
   std::string lines = outcome.faces.empty() && !outcome.error ? path + ": no face\n" : "";
   lm::Index number = 0;
   for (const Face& face : outcome.faces) {

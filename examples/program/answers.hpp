@@ -29,7 +29,7 @@ struct Face {
 };
 
 struct Outcome {
-  std::string path;
+  std::filesystem::path path;
   std::filesystem::path drawing{};
   std::vector<Face> faces{};
   std::optional<std::string> error{};

@@ -19,22 +19,22 @@ enum Status { done = 0, no_match = 1, failed = 2 };
 
 struct Arguments {
   std::vector<std::string> command_line;
-  std::string model;
-  std::string source;
-  std::string strangers;
+  std::filesystem::path model;
+  std::filesystem::path source;
+  std::filesystem::path strangers;
   std::string method = "default";
   std::vector<std::string> methods;
-  std::string test;
-  std::string output;
+  std::filesystem::path test;
+  std::filesystem::path output;
   std::string format = "png";
   std::string device = "cpu";
   std::string person;
   std::string other_person;
   /// With each folder replaced by its images.
-  std::vector<std::string> images;
+  std::vector<std::filesystem::path> images;
   /// For each image, its path within the folder that was given, or else its name.
   std::vector<std::filesystem::path> image_names;
-  std::string vectors;
+  std::filesystem::path vectors;
   std::vector<lm::Index> photo_numbers;
   std::optional<lm::Index> face;
   /// In place of the model's own.

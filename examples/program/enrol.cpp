@@ -37,7 +37,7 @@ std::optional<lm::FaceVector> dominant_vector(const Json& faces) {
 
 /// From the lines that `embed --json` or `info MODEL PERSON --json` printed.
 lm::Labelled<std::vector<lm::FaceVector>> read_vectors(const Arguments& arguments) {
-  std::ifstream file(lm::path_of(arguments.vectors), std::ios::binary);
+  std::ifstream file(arguments.vectors, std::ios::binary);
   require<lm::FileError>(
       arguments.vectors == "-" || (file.is_open() && !std::filesystem::is_directory(arguments.vectors)),
       "cannot open the file ", arguments.vectors);
@@ -71,17 +71,17 @@ lm::Faces read_photos(const Arguments& arguments, const lm::AnyRecogniser& galle
   if (arguments.face) {
     require(arguments.images.size() == 1 && !arguments.crops,
             "expected one photo with --face, and no --crops");
-    const std::string& path = arguments.images.front();
+    const std::filesystem::path& path = arguments.images.front();
     std::vector<lm::Image> faces = read_every_face(arguments, path, framing, policy);
     require(*arguments.face <= std::ssize(faces), path, " shows ",
             count_of(std::ssize(faces), "face", "faces"), ", so it has no face ", *arguments.face);
     return {{std::move(faces[static_cast<std::size_t>(*arguments.face - 1)])},
             {arguments.person},
-            {path},
+            {text(path)},
             framing};
   }
   std::vector<lm::FaceFile> files;
-  for (const std::string& image : arguments.images) files.push_back({image, arguments.person});
+  for (const std::filesystem::path& image : arguments.images) files.push_back({image, arguments.person});
   return read_samples(arguments, files, framing, {.least_side = gallery.quality().least_side}, policy);
 }
 

@@ -46,7 +46,7 @@ bool tests_somebody_known(const lm::Faces& faces, const lm::Split& split) {
 
 Protocol protocol_of(const Arguments& arguments, const lm::Execution& policy) {
   Protocol result;
-  const auto read = [&](const std::string& source, lm::Unnamed unnamed,
+  const auto read = [&](const std::filesystem::path& source, lm::Unnamed unnamed,
                         std::vector<lm::FacelessPhoto>& left_out) {
     const std::vector<lm::FaceFile> files = lm::list_faces(source, unnamed);
     lm::Faces samples = read_samples(arguments, files, alignment_for(arguments, lm::Standard::name),

@@ -53,12 +53,12 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
   }
 }
 
-void require_some_face(const std::string& source, const lm::Faces& samples) {
+void require_some_face(const std::filesystem::path& source, const lm::Faces& samples) {
   require(!samples.people.empty(), source,
           ": no photo shows a usable face. If the images are already cut to faces, pass --crops");
 }
 
-std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::string& path,
+std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::filesystem::path& path,
                                        const std::optional<lm::Framing>& framing,
                                        const lm::Execution& policy) {
   if (!framing) return lm::read_crops({{path, {}}}).samples;
@@ -67,14 +67,14 @@ std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::st
                         policy);
 }
 
-lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
+lm::Image read_sample(const std::filesystem::path& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy) {
   lm::Image image = lm::read_image(path);
   if (!framing) return image;
   try {
     return lm::portrait(image, *framing, finder, policy);
   } catch (const lm::InputError& error) {
-    throw lm::FileError(path + ": " + error.what());
+    throw lm::FileError(text(path, ": ", error.what()));
   }
 }
 

@@ -57,15 +57,15 @@ lm::Faces read_samples(const Arguments& arguments, const std::vector<lm::FaceFil
                        const lm::Execution& policy);
 
 /// For what `read_samples` gave from this source.
-void require_some_face(const std::string& source, const lm::Faces& samples);
+void require_some_face(const std::filesystem::path& source, const lm::Faces& samples);
 
 /// The crop, or every face of the photo, in the order in which `detect` numbers them.
-std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::string& path,
+std::vector<lm::Image> read_every_face(const Arguments& arguments, const std::filesystem::path& path,
                                        const std::optional<lm::Framing>& framing,
                                        const lm::Execution& policy);
 
 /// As `read_samples`, for one image, which must show a face.
-lm::Image read_sample(const std::string& path, const std::optional<lm::Framing>& framing,
+lm::Image read_sample(const std::filesystem::path& path, const std::optional<lm::Framing>& framing,
                       const Finder& finder, const lm::Execution& policy);
 
 }  // namespace program

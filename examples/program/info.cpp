@@ -25,7 +25,7 @@ struct Described {
   std::optional<lm::AnyRecogniser> runnable{};
   std::string obstacle{};
 
-  explicit Described(const std::string& path) {
+  explicit Described(const std::filesystem::path& path) {
     // A pipe can be read only once.
     if (!std::filesystem::is_fifo(path)) summary = lm::describe_model(path);
     try {

@@ -49,12 +49,12 @@ class CommandLine {
 
     CLI::App* command = add("train", "Fit a method to labelled faces, enrol them and calibrate", &train);
     add_source(command);
-    command->add_option("-o,--output", given_.model, "The model file to write")->required();
+    add_path(command, "-o,--output", given_.model, "The model file to write")->required();
     command->add_option("--method", given_.method)
         ->check(CLI::IsMember(method_names()))
         ->capture_default_str();
-    command->add_option("--strangers", given_.strangers,
-                        "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
+    add_path(command, "--strangers", given_.strangers,
+             "Other people, seen as the probes will be: as SOURCE, or one photo each in a folder");
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
         ->capture_default_str();
     add_keep_all(command);
@@ -66,7 +66,7 @@ class CommandLine {
     CLI::Option* const photos = add_images(command, "Photos of the person");
     command->add_option("--face", given_.face, "Which face of a group photo, as detect numbers them")
         ->check(CLI::Range(1, 1 << 30));
-    command->add_option("--vectors", given_.vectors, "What embed --json printed, in place of photos")
+    add_path(command, "--vectors", given_.vectors, "What embed --json printed, in place of photos")
         ->excludes(photos, "--face");
     add_keep_all(command);
     add_image_options(command);
@@ -101,12 +101,12 @@ class CommandLine {
     add_image_options(command);
 
     command = add_for_person("verify", "Say whether an image shows this person", &verify);
-    command->add_option("IMAGE", given_.images, "The image")->required()->expected(1);
+    command->add_option("IMAGE", images_, "The image")->required()->expected(1);
     add_rate(command);
     add_image_options(command);
 
     command = add("compare", "Say whether two photos show the same person, with no model", &compare);
-    command->add_option("IMAGE", given_.images, "The two images")->required()->expected(2);
+    command->add_option("IMAGE", images_, "The two images")->required()->expected(2);
     command->add_flag("--json", given_.json, "Print it as JSON");
     command
         ->add_option("--false-accept", given_.false_accept,
@@ -122,15 +122,15 @@ class CommandLine {
     command = add("group", "Sort unlabelled photos by person", &group);
     add_images(command, "The images")->required();
     add_json(command);
-    command->add_option("-o,--output", given_.output,
-                        "A new folder, or a new list ending in .csv, for train to read");
+    add_path(command, "-o,--output", given_.output,
+             "A new folder, or a new list ending in .csv, for train to read");
     command->add_option("--least-faces", given_.least_faces, "Somebody with fewer gets no group")
         ->check(CLI::Range(1, 1 << 30))
         ->capture_default_str();
     add_image_options(command);
 
     command = add_for_model("watch", "Say when somebody arrives in a video, is named, and leaves", &watch);
-    command->add_option("VIDEO", given_.source, "A file, a camera's number, a URL, or - for standard input")
+    add_path(command, "VIDEO", given_.source, "A file, a camera's number, a URL, or - for standard input")
         ->required();
     command->add_flag("--json", given_.json, "Print a line of JSON for each event");
     command
@@ -146,7 +146,7 @@ class CommandLine {
 
     command = add_for_model("upscale", "Estimate the faces in tiny crops, with an alsr model", &upscale);
     add_images(command, "Crops of faces")->required();
-    command->add_option("-o,--output", given_.output, "The folder to write them to")->required();
+    add_path(command, "-o,--output", given_.output, "The folder to write them to")->required();
     command->add_option("--format", given_.format)
         ->check(CLI::IsMember({"png", "pgm"}))
         ->capture_default_str();
@@ -155,8 +155,8 @@ class CommandLine {
 
     command = add("evaluate", "Compare methods on your own labelled faces", &evaluate);
     add_source(command);
-    CLI::Option* const test = command->add_option("--test", given_.test,
-                                                  "Probes, as SOURCE; without it, SOURCE is cross-validated");
+    CLI::Option* const test =
+        add_path(command, "--test", given_.test, "Probes, as SOURCE; without it, SOURCE is cross-validated");
     command->add_option("--folds", given_.folds, "For cross-validation")
         ->excludes(test)
         ->capture_default_str();
@@ -166,7 +166,7 @@ class CommandLine {
     command->add_option("--false-accept", given_.false_accept, "The share of strangers who may get a name")
         ->capture_default_str();
     command->add_flag("--json", given_.json, "Print a line of JSON for each method");
-    command->add_option("--report", given_.output, "An HTML page to write, with who is named and who is not");
+    add_path(command, "--report", given_.output, "An HTML page to write, with who is named and who is not");
     add_image_options(command);
 
     command = add_for_model("info", "Describe a model, or list one person's photos", &info);
@@ -205,9 +205,15 @@ class CommandLine {
     return app_.add_subcommand(name, summary)->callback([this, command] { chosen_ = command; });
   }
 
+  static CLI::Option* add_path(CLI::App* command, const std::string& name, std::filesystem::path& path,
+                               const std::string& what) {
+    return command->add_option_function<std::string>(
+        name, [&path](const std::string& word) { path = lm::path_of(word); }, what);
+  }
+
   CLI::App* add_for_model(const char* name, const char* summary, Command action) {
     CLI::App* command = add(name, summary, action);
-    command->add_option("MODEL", given_.model, "A model file")->required();
+    add_path(command, "MODEL", given_.model, "A model file")->required();
     return command;
   }
 
@@ -218,9 +224,8 @@ class CommandLine {
   }
 
   void add_source(CLI::App* command) {
-    command
-        ->add_option("SOURCE", given_.source,
-                     "A folder with one folder per person, or a list of path;person lines")
+    add_path(command, "SOURCE", given_.source,
+             "A folder with one folder per person, or a list of path;person lines")
         ->required();
     command->add_option("--seed", given_.seed, "Chooses who is held out")->capture_default_str();
   }
@@ -259,9 +264,11 @@ class CommandLine {
   }
 
   void list_images() {
-    for (const std::filesystem::path given : images_or_folders_) {
+    for (const std::string& word : images_) given_.images.push_back(lm::path_of(word));
+    for (const std::string& word : images_or_folders_) {
+      const std::filesystem::path given = lm::path_of(word);
       for (const std::filesystem::path& image : lm::list_images(given)) {
-        given_.images.push_back(image.string());
+        given_.images.push_back(image);
         given_.image_names.push_back(image == given ? image.filename() : image.lexically_relative(given));
       }
     }
@@ -270,7 +277,7 @@ class CommandLine {
   void add_answer_options(CLI::App* command) {
     add_images(command, "The images")->required();
     add_json(command);
-    command->add_option("--draw", given_.output, "A folder for a copy of each image with its faces marked");
+    add_path(command, "--draw", given_.output, "A folder for a copy of each image with its faces marked");
   }
 
   void add_device(CLI::App* command) {
@@ -287,6 +294,7 @@ class CommandLine {
 
   CLI::App app_{"Recognises faces with subspace and statistical methods.", "lineament"};
   Arguments given_;
+  std::vector<std::string> images_;
   std::vector<std::string> images_or_folders_;
   std::optional<lm::Index> threads_;
   Command chosen_ = nullptr;

@@ -26,10 +26,10 @@ auto edit(const Arguments& typed, const Change& change) {
 
 /// A path is known by its content, so that a namesake is never erased for it. A bare file name need not
 /// exist.
-lm::Index place_of(const std::string& image, const lm::AnyRecogniser& gallery, const Arguments& arguments,
-                   const lm::Execution& policy) {
+lm::Index place_of(const std::filesystem::path& image, const lm::AnyRecogniser& gallery,
+                   const Arguments& arguments, const lm::Execution& policy) {
   std::vector<lm::Index> places;
-  if (std::filesystem::exists(image) || std::filesystem::path(image).has_parent_path()) {
+  if (std::filesystem::exists(image) || image.has_parent_path()) {
     for (const lm::Image& face : read_every_face(arguments, image, gallery.quality().framing, policy)) {
       if (const std::optional<lm::Index> place = gallery.find(arguments.person, face))
         places.push_back(*place);
@@ -37,7 +37,8 @@ lm::Index place_of(const std::string& image, const lm::AnyRecogniser& gallery, c
   } else {
     const std::vector<std::string> sources = gallery.sources(arguments.person);
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      if (!image.empty() && sources[i] == lm::printable(image)) places.push_back(static_cast<lm::Index>(i));
+      if (!image.empty() && sources[i] == lm::printable(text(image)))
+        places.push_back(static_cast<lm::Index>(i));
     }
   }
   require(places.size() == 1, image,
@@ -55,7 +56,7 @@ std::vector<lm::Index> places_to_forget(const lm::AnyRecogniser& gallery, const 
             ", and so no photo ", number);
     places.push_back(number - 1);
   }
-  for (const std::string& image : arguments.images)
+  for (const std::filesystem::path& image : arguments.images)
     places.push_back(place_of(image, gallery, arguments, policy));
   return places;
 }

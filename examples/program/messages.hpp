@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <iostream>
 #include <sstream>
 #include <string>
@@ -10,13 +11,21 @@
 #include <lineament/core/errors.hpp>
 #include <lineament/core/progress.hpp>
 #include <lineament/core/text.hpp>
+#include <lineament/serial/paths.hpp>
 
 namespace program {
+
+/// A stream would put a path in quotes and, on Windows, in a code page.
+inline std::string shown(const std::filesystem::path& path) { return lineament::utf8_of(path); }
+template <class Part>
+const Part& shown(const Part& part) {
+  return part;
+}
 
 template <class... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream out;
-  (out << ... << parts);
+  (out << ... << shown(parts));
   return out.str();
 }
 

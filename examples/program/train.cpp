@@ -22,10 +22,9 @@ namespace {
 /// Checked before the long work. A slip such as `-o list.csv` must not cost the user a file.
 void require_safe_output(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ",
-          path.string());
+  require(!fs::is_directory(path), "expected a file name for the model after -o, got the folder ", path);
   require(!fs::exists(path) || (fs::is_regular_file(path) && (fs::is_empty(path) || lm::is_model_file(path))),
-          path.string(), " exists and is not a lineament model: choose another name, or remove it first");
+          path, " exists and is not a lineament model: choose another name, or remove it first");
 }
 
 /// What to tell the user of the model that is replaced.
@@ -69,7 +68,7 @@ std::vector<lm::Image> cut_as_before(const Arguments& arguments, const lm::AnyRe
 /// Photos that were enrolled by hand may have no other record than the old model, so the source must have
 /// them.
 Replaced check_replacement(const Arguments& arguments, const lm::Faces& source, const lm::Execution& policy) {
-  const std::filesystem::path model = arguments.model;
+  const std::filesystem::path& model = arguments.model;
   if (!lm::is_model_file(model)) return {};
   std::optional<lm::AnyRecogniser> old;
   try {
@@ -87,7 +86,7 @@ Replaced check_replacement(const Arguments& arguments, const lm::Faces& source, 
         person.added == 0
             ? 0
             : count_missing(*old, person.name, cut_as_before(arguments, *old, source, own, policy));
-    require(missing == 0, '"', person.name, "\" was enrolled in ", model.string(), " with ",
+    require(missing == 0, '"', person.name, "\" was enrolled in ", model, " with ",
             count_of(person.templates(), "photo", "photos"), " in all, but the source lacks ", missing,
             ", so some would be lost: add them to the source, forget them first, or choose another name for "
             "the model");

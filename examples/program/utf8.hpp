@@ -5,8 +5,6 @@
 #include <vector>
 
 #if defined(_WIN32)
-#include <clocale>
-
 #include <windows.h>
 
 #include <lineament/serial/paths.hpp>
@@ -14,10 +12,9 @@
 
 namespace program {
 
-/// Gives the words of the command line. Windows would give them, read paths and print in a code page.
+/// Gives the words of the command line. Windows would give them, and print, in a code page.
 inline std::vector<std::string> use_utf8(int count, [[maybe_unused]] char** words) {
 #if defined(_WIN32)
-  std::setlocale(LC_CTYPE, ".UTF-8");
   ::SetConsoleOutputCP(CP_UTF8);
   wchar_t** const wide = ::CommandLineToArgvW(::GetCommandLineW(), &count);
   std::vector<std::string> result;

@@ -54,13 +54,14 @@ Face grouped(const lm::GroupedFace& face) {
           [=] { return "no group (" + reason + ')'; }};
 }
 
-lm::FaceVector read_vector(const std::string& path, const Arguments& arguments, const lm::Execution& policy) {
+lm::FaceVector read_vector(const std::filesystem::path& path, const Arguments& arguments,
+                           const lm::Execution& policy) {
   const lm::Image image = lm::read_image(path);
   try {
     return arguments.crops ? vector_of(lm::embed_crop(image))
                            : lm::embed(image, finder_for(arguments), policy);
   } catch (const lm::NoPortrait& error) {
-    throw lm::FileError(path + ": " + error.what());
+    throw lm::FileError(text(path, ": ", error.what()));
   }
 }
 
@@ -95,7 +96,8 @@ Status compare(const Arguments& arguments, const lm::Execution& policy) {
   const lm::FaceVector first = read_vector(arguments.images.front(), arguments, policy);
   const auto [answer, score, threshold] =
       lm::compare(first, read_vector(arguments.images.back(), arguments, policy), arguments.false_accept);
-  std::cout << (arguments.json ? line_of({{"images", arguments.images},
+  std::cout << (arguments.json ? line_of({{"images", Json::array({text(arguments.images.front()),
+                                                                  text(arguments.images.back())})},
                                           {"answer", describe(answer)},
                                           {"score", score},
                                           {"threshold", threshold}})
@@ -107,13 +109,12 @@ Status group(const Arguments& arguments, const lm::Execution& policy) {
   if (!arguments.output.empty()) lm::require_place_for_groups(arguments.output);
   ProgressMeter meter;
   const std::vector<lm::GroupedPhoto> photos = lm::group_photos(
-      {arguments.images.begin(), arguments.images.end()},
-      [&](const lm::ImageView& image) { return faces_in(image, arguments, policy); },
+      arguments.images, [&](const lm::ImageView& image) { return faces_in(image, arguments, policy); },
       {.least_faces = arguments.least_faces, .progress = std::ref(meter)}, policy);
 
   Status status = done;
   for (const lm::GroupedPhoto& photo : photos) {
-    Outcome outcome{.path = photo.path.string(), .error = photo.error};
+    Outcome outcome{.path = photo.path, .error = photo.error};
     for (const lm::GroupedFace& face : photo.faces) outcome.faces.push_back(grouped(face));
     status = std::max(status, print(outcome, arguments));
   }

@@ -79,7 +79,7 @@ Status watch(const Arguments& arguments, const lm::Execution& policy) {
           " was trained on crops, so it cannot watch a video: train it without --crops");
 
   const Finder finder = finder_for(arguments);
-  lm::Video video(arguments.source,
+  lm::Video video(text(arguments.source),
                   {.timeout = std::chrono::milliseconds(std::lround(1000 * arguments.timeout))});
   lm::Tracker tracker({.patience = std::lround(arguments.patience * video.frame_rate()),
                        .longest_gap = arguments.patience + 2 / video.frame_rate()});

@@ -133,7 +133,11 @@ TEST_CASE("scanning gives the windows that pass one by one") {
       }
     }
     const auto cascade = lm::load<lm::Cascade>(lm::to_bytes(lm::Cascade(side, stages)));
-    const lm::Channels channels(noise(any_from(2, 60), any_from(2, 200)), any_from(0, 3));
+    const Index rows = any_from(2, 60);
+    const Index margin = any_from(0, 3);
+    const Index narrowest =
+        2 * (lm::detail::ceil_div(64, rows / 2 + 2 * margin) - 2 * margin);  // for 64 cells
+    const lm::Channels channels(noise(rows, any_from(std::max<Index>(narrowest, 2), 200)), margin);
     std::vector<std::array<Index, 3>> expected;
     for (Index y = 0; y + side <= channels.size().height; ++y) {
       for (Index x = 0; x + side <= channels.size().width; ++x) {

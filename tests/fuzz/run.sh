@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 parser=$1
 shift
 
-cmake/install_packages.sh doctest-dev librapidcheck-dev clang libclang-rt-dev
+cmake/install_packages.sh doctest-dev librapidcheck-dev clang-22 libclang-rt-22-dev
 cmake --preset fuzz
 cmake --build build/fuzz --target "fuzz_$parser"
 mkdir -p "build/fuzz/$parser/corpus"

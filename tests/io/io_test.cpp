@@ -180,7 +180,7 @@ TEST_CASE("a folder gives its people in order, without the litter") {
   Folder folder;
   const std::vector<lm::FaceFile> expected{{folder.write("Ada/1.PGM", lm::encode_pgm(face)), "Ada"},
                                            {folder.write("Ada/trip/no extension", gif), "Ada"},
-                                           {folder.write("李/1.gif", gif), "李"}};
+                                           {folder.write(u8"李/1.gif", gif), "李"}};
   for (const char* litter : {".DS_Store", "README.txt", "Ada/Thumbs.db", "Ada/._1.PGM", "__MACOSX/Ada/1.jpg"})
     folder.write(litter, "litter");
   CHECK((lm::list_faces(folder.path()) == expected));

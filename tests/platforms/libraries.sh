@@ -24,7 +24,7 @@ build() { # PACKAGE CMAKE_OPTION...
   shift
   apt source "$package"
   cmake -S "$package"-*/ -B "built/$package" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$prefix" \
-    -DCMAKE_INSTALL_LIBDIR="$prefix/lib" -DBUILD_SHARED_LIBS=OFF "$@"
+    -DCMAKE_INSTALL_LIBDIR="$prefix/lib" -DBUILD_SHARED_LIBS=OFF -DCMAKE_POLICY_VERSION_MINIMUM=3.5 "$@"
   cmake --build "built/$package" --target install
 }
 

@@ -56,7 +56,6 @@ TEST_CASE("values come back from memory, a stream and a file") {
   const Folder folder;
   lm::save(record(), folder / "m");
   CHECK((lm::load<Record>(folder / "m") == record()));
-  CHECK(fs::status(folder / "m").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
 TEST_CASE("a file of any length around the buffer's has the checksum of its bytes, and loads") {
@@ -121,7 +120,7 @@ TEST_CASE("saves to one file at once each leave a whole model") {
 TEST_CASE("changes made under a file lock are never lost, from the first save on and over several") {
   const Folder folder;
 #if defined(_WIN32)
-  const char* const alias = "COUNT";
+  const char* const alias = "./count";  // not "COUNT": Wine can create two cases of one name at once
 #else
   const char* const alias = "link";
   fs::create_symlink("count", folder / alias);

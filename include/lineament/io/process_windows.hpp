@@ -26,7 +26,7 @@ class Process {
     const win32::Handle log = open_pipe(log_);
     const win32::Handle input = shares_input ? inheritable(::GetStdHandle(STD_INPUT_HANDLE)) : nullptr;
     std::array inherited{output.get(), log.get(), input.get()};
-    HandleList only(std::span(inherited).first(input ? 3 : 2));
+    HandleList only({inherited.data(), input ? 3U : 2U});
     STARTUPINFOEXW startup{};
     startup.StartupInfo.cb = sizeof startup;
     startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
