@@ -141,7 +141,7 @@ bool add(const std::string& name, Body body) {
 
 /// Registers body(state, scale, policy) as NAME/x:SCALE/threads:COUNT, at 1, 10 and 100 times a small size.
 template <class Body>
-bool add_scaled(const std::string& name, Body body) {
+bool add_scaled(const std::string& name, const Body& body) {
   const auto run = [body](benchmark::State& state) {
     lm::ThreadPool pool(state.range(1));
     body(state, state.range(0), lm::Execution(lm::Threads(pool)));

@@ -33,6 +33,7 @@ set(lineament_small_core LANES=8 WEIGHT_BYTES=8192 INPUT_BYTES=1024 BIASES=256 P
 set(lineament_synthesise ${CMAKE_CURRENT_LIST_DIR}/synthesise.sh ${PROJECT_BINARY_DIR}/synthesis ${lineament_small_core})
 add_custom_target(synthesise COMMAND ${lineament_synthesise} USES_TERMINAL)
 
+set(CMAKE_POLICY_VERSION_MINIMUM 3.10)  # Verilator's package asks for a deprecated CMake
 find_package(verilator QUIET)
 if(verilator_FOUND)
   add_library(lineament_cores STATIC EXCLUDE_FROM_ALL)

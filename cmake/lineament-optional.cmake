@@ -108,6 +108,7 @@ if("compiled" IN_LIST lineament_FIND_COMPONENTS)
   if(NOT TARGET lineament_compiled)
     add_library(lineament_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/compiled.cpp
                                                            ${CMAKE_CURRENT_LIST_DIR}/compiled_fit.cpp)
+    set_target_properties(lineament_compiled PROPERTIES CXX_SCAN_FOR_MODULES OFF)
     target_link_libraries(lineament_compiled PUBLIC lineament::lineament $<TARGET_NAME_IF_EXISTS:lineament::io>)
     target_compile_definitions(lineament_compiled PUBLIC LINEAMENT_COMPILED
                                                   PRIVATE $<$<TARGET_EXISTS:lineament::io>:LINEAMENT_WITH_IO>)

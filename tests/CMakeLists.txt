@@ -1,5 +1,7 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
+# For doctest's __COUNTER__ and <ciso646>, and RapidCheck's aligned_storage.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions;-Wno-cpp;-Wno-deprecated-declarations>")
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX /mpi_test.cpp$)

@@ -76,7 +76,7 @@ Picture plain_gabor(const Picture& image, double angle) {
 
 TEST_CASE_TEMPLATE("the texture stages match plain loops", Scalar, float, double) {
   const Picture image = face({27, 21});
-  const lm::Plane<Scalar> given = image.cast<Scalar>();
+  const lm::Plane<Scalar>& given = image.cast<Scalar>();
   std::vector<Picture> waves;
   for (int k = 0; k < 6; ++k) waves.push_back(plain_gabor(image.array() - image.mean(), pi * k / 6));
   const Picture band = lm::Smooth{0.7}.filter(image) - lm::Smooth{2}.filter(image);

@@ -230,7 +230,6 @@ TEST_CASE("what the user may not read is reported, and the rest of the folder is
 
 TEST_CASE("an image that does not fit on the disk leaves no file") {
   const Folder folder;
-  const lm::Image face = lm::testing::draw_face(1, 0);
   limit_file_size(100, SIG_IGN);
   const std::string message = message_of<lm::FileError>([&] { lm::write_image(folder / "a.png", face); });
   limit_file_size(RLIM_INFINITY, SIG_DFL);

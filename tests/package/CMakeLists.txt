@@ -1,5 +1,5 @@
 # A user's project. It takes lineament from a git URL, from a source folder, or from an installation.
-cmake_minimum_required(VERSION 3.21...4.4)
+cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
 if(LINEAMENT_URL)

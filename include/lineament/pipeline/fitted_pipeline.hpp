@@ -21,7 +21,7 @@ namespace detail {
 
 template <class Encoder, class Store>
 consteval MatcherTraits pipeline_traits() {
-  MatcherTraits traits = traits_of<Store>;
+  MatcherTraits traits = checked_traits<Store>();  // not `traits_of`, which would lengthen its error
   traits.learns = traits.learns || Encoder::restores || Encoder::projects;
   traits.bounded = traits.anchored = traits.may_drift = traits.finds_top_k = traits.scores_one = true;
   return traits;

@@ -25,6 +25,7 @@ Plane<Scalar> grey_of(const Planes<Scalar>& images, Index i) {
 
 /// Runs one image through the stages from the Ith on, while it is in cache. It gives a vector if the last is
 /// a descriptor. View 0 is the image itself.
+// NOLINTBEGIN(performance-unnecessary-value-param): whether the image is moved depends on the stage
 template <std::size_t I = 0, class Scalar, class... Fixed>
 auto run_fixed([[maybe_unused]] const std::tuple<Fixed...>& stages, Plane<Scalar> image,
                [[maybe_unused]] Index view = 0) {
@@ -45,6 +46,7 @@ auto run_fixed([[maybe_unused]] const std::tuple<Fixed...>& stages, Plane<Scalar
     }
   }
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// How many views of each of so many training images the stages ask for, the image itself among them.
 template <class Scalar, class... Fixed>

@@ -48,8 +48,9 @@ class BesideModel {
 /// A `SubspaceModel` with the coordinates of two others.
 template <class First, class Second>
 struct Beside {
-  First first{};    ///< Gives the first coordinates.
-  Second second{};  ///< Gives the rest.
+  // With {}, asking whether one with a `Pretrained` part has a default would be an error.
+  First first;    ///< Gives the first coordinates.
+  Second second;  ///< Gives the rest.
 
   /// Over the training samples, the norm of the second coordinates is this times that of the first.
   double balance = 1;

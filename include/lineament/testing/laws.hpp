@@ -140,7 +140,7 @@ BrokenLaws of_clusterer(const Recipe& recipe, const Blobs& blobs) {
       });
 
   const auto model = recipe.fit(samples, Execution());
-  const Matrix<Scalar> centres = model.centres();
+  const Matrix<Scalar>& centres = model.centres();
   report.check("centres are finite, and as long as the samples",
                [&] { return centres.rows() == samples.rows() && centres.allFinite(); });
   report.check("every sample goes to one of the centres", [&] {
