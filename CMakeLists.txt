@@ -6,6 +6,7 @@ option(LINEAMENT_BUILD_TESTS "Build the tests" OFF)
 option(LINEAMENT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(LINEAMENT_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and a scan would need clang-scan-deps
 include(GNUInstallDirs)
 
 # A version in find_package would reject either Eigen 3.4 or Eigen 5. The headers check it.

@@ -13,7 +13,6 @@ if(CMAKE_CXX_STANDARD GREATER 20 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAK
 endif()
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/warnings.txt lineament_warnings)
 add_compile_options(${lineament_warnings} $<$<BOOL:${LINEAMENT_WARNINGS_AS_ERRORS}>:-Werror>)
 # These come from the optimiser, whose false alarms vary with the processor that -march=native finds.
